@@ -30,6 +30,12 @@ class Augmented(NamedTuple):
     origin : ndarray
         For each row, the position of the row that it was copied from. Pass it as ``groups`` to
         keep a row and its copies in one fold.
+
+    Examples
+    --------
+    >>> X, y, origin = noisy_copies([[100.0], [50.0]], [0.3, 0.1], copies=2)
+    >>> y[origin == 1]
+    array([0.1, 0.1, 0.1])
     """
 
     X: Any
@@ -50,7 +56,8 @@ def noisy_copies(
     """Add copies x′ = x + ε·noise·x of every row, with ε standard normal (Li et al., section 3.2).
 
     Copy training rows only: a test row whose copies were trained on is no longer unseen.
-    :class:`NoiseAugmentedRegressor` sees to that, and describes the settings.
+    :class:`NoiseAugmentedRegressor` sees to that, and describes the settings. ``X`` and ``y`` are
+    the inputs and the targets to copy.
 
     Examples
     --------

@@ -1,7 +1,8 @@
 """The measured concrete-face rockfill dams of Wen, Chai, Xu, Qin and Li (2018), Table 1.
 
-:func:`load_cfrd` is the source table after the three cleaning steps of this module. No measurement
-is changed and no gap is filled: that belongs inside a model (:func:`damlib.validation.fill_gaps`).
+:func:`load_cfrd` is the source table after three cleaning steps, each of which takes the ``table``
+that the last one left. No measurement is changed and no gap is filled: that belongs inside a model
+(:func:`damlib.validation.fill_gaps`).
 """
 
 from importlib.resources import files

@@ -29,8 +29,9 @@ def coalition_values(
 ) -> dict[frozenset[str], float]:
     """Return the mean prediction when only some of a case's inputs are known, for every such set.
 
-    The unknown inputs take the values of each ``background`` row in turn. With d inputs that is
-    2^d predictions for each row, and more than two million in all are refused.
+    ``model`` is fitted, and ``case`` is one row of inputs. The unknown inputs take the values of
+    each ``background`` row in turn. With d inputs that is 2^d predictions for each row, and more
+    than two million in all are refused.
 
     Examples
     --------
@@ -129,6 +130,8 @@ def _unwrap(model: Any, X: pd.DataFrame) -> tuple[Any, pd.DataFrame]:
 def importance(explanation: "shap.Explanation") -> pd.Series:
     """Return each input's mean absolute Shapley value, largest first.
 
+    ``explanation`` is from :func:`shap_values`.
+
     Examples
     --------
     >>> from sklearn.tree import DecisionTreeRegressor
@@ -143,6 +146,8 @@ def importance(explanation: "shap.Explanation") -> pd.Series:
 
 def ice_curves(model: Any, X: pd.DataFrame, name: str, points: int = 40) -> pd.DataFrame:
     """Predict each case again as one input sweeps its range (Goldstein et al., 2015).
+
+    ``model`` is fitted, ``X`` holds the cases, and ``name`` is the column to sweep.
 
     Returns
     -------

@@ -12,14 +12,14 @@ five, so we pool them by what they mean:
 
 import pandas as pd
 
-__all__ = ["FEATURE_LABELS", "NUMERIC_FEATURES", "POOLED_CLASSES", "one_hot_features"]
+__all__ = ["NUMERIC_FEATURES", "one_hot_features"]
 
 _MEASURED = {"H": "height_m", "SF": "shape_factor", "e": "void_ratio", "MP": "period_yr"}
 
 #: Height, shape factor, void ratio and measuring period: the inputs that are given noise.
 NUMERIC_FEATURES = list(_MEASURED)
 
-#: For each column of classes, its one-hot inputs and the classes that each one pools.
+# For each column of classes, its one-hot inputs and the classes that each one pools.
 POOLED_CLASSES = {
     "strength_class": {
         "IRS_M-MH": ["M", "M-MH", "MH"],
@@ -29,7 +29,7 @@ POOLED_CLASSES = {
     "foundation": {"Fc_G": ["G", "G+R", "R+G"], "Fc_R": ["R", "WR"]},
 }
 
-#: An axis label for each input.
+# An axis label for each input.
 FEATURE_LABELS = {
     "H": "Height H (m)",
     "SF": "Shape factor SF (–)",
@@ -46,9 +46,9 @@ FEATURE_LABELS = {
 def one_hot_features(dams: pd.DataFrame) -> pd.DataFrame:
     """Return the four measured inputs and the five one-hot inputs, all as floats.
 
-    Each row depends on its own dam alone, so this may be called before a split. A gap stays NaN
-    (an unknown class, in all of its columns) for :func:`damlib.validation.fill_gaps` to fill from
-    the training dams.
+    ``dams`` has the columns of :func:`damlib.load_cfrd`. Each row depends on its own dam alone, so
+    this may be called before a split. A gap stays NaN (an unknown class, in all of its columns)
+    for :func:`damlib.validation.fill_gaps` to fill from the training dams.
 
     Examples
     --------

@@ -1,4 +1,6 @@
-"""The scores that the three papers use. Each takes ``(observed, predicted)``.
+"""The scores that the three papers use.
+
+Each takes the ``observed`` values and then the ``predicted`` ones: equally many, with no gaps.
 
 Two different scores go by the name "R²". :func:`r2` asks how close predictions are to the
 measurements. :func:`squared_correlation` asks only whether the two lie on some straight line.

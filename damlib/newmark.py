@@ -76,7 +76,8 @@ def synthetic_record(
     """Make an accelerogram, in g, from random noise. It is for teaching, not for design.
 
     The noise is filtered to favour periods near ``tp_s``, made to swell and die away, and scaled
-    so that its peak is ``amax_g`` and positive.
+    so that its peak is ``amax_g`` and positive. It lasts ``duration_s``, with a sample every
+    ``step_s``. Each ``seed`` gives another record.
 
     Examples
     --------
@@ -102,7 +103,8 @@ def simulate_pulses(n_cases: int, seed: int = 0) -> pd.DataFrame:
     """Simulate blocks each struck by one rectangular pulse: a problem whose truth is known.
 
     A pulse of height A (in g) that lasts t seconds moves the block ½·g·A·t²·(A/ay − 1) metres
-    (Newmark 1965). Noise of 0.05 m is added, and two decoy columns that have no effect.
+    (Newmark 1965). Noise of 0.05 m is added, and two decoy columns that have no effect. There are
+    ``n_cases`` rows, drawn from ``seed``.
 
     Examples
     --------

@@ -20,18 +20,18 @@ from damlib._types import Floats
 from damlib.baselines import PowerLawRegressor
 from damlib.datasets import load_cfrd
 from damlib.features import NUMERIC_FEATURES, one_hot_features
-from damlib.tables import check_cases
 from damlib.tables.columns import CFRD, Number
+from damlib.tables.schema import check_cases
 
-__all__ = ["SCOPE", "SMALLEST_M", "conformal_model", "predict_settlement", "similar_dams"]
+__all__ = ["predict_settlement", "similar_dams"]
 
-#: What an estimate is, and is not. Every row of a result carries it.
+# What an estimate is, and is not. Every row of a result carries it.
 SCOPE = (
     "Screening estimate, for concrete-face rockfill dams only, of crest settlement in the first "
     "years after construction (typically six). Not lifetime camber, not earthquake settlement, "
     "not a design."
 )
-#: Settlements are recorded to 0.01 m, so a zero is taken as this where a ratio or a log is needed.
+# Settlements are recorded to 0.01 m, so a zero is taken as this where a ratio or a log is needed.
 SMALLEST_M = 0.005
 
 _TARGET = CFRD.target
@@ -158,6 +158,15 @@ def similar_dams(
     Distance is in standard deviations of the logarithm of height, shape factor, void ratio and
     period, with height counted double. A different class of rock or foundation adds one to its
     square, and a gap in a measured dam is as far away as the average dam.
+
+    Parameters
+    ----------
+    dam : DataFrame or dict
+        One dam, as for :func:`predict_settlement`.
+    count : int
+        How many dams to return.
+    cases : DataFrame, optional
+        Measured dams to search in place of the book's.
 
     Examples
     --------

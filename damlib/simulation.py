@@ -20,7 +20,7 @@ from damlib.published.sliding_block import (
     bray_macedo_2019_negligible,
 )
 
-__all__ = ["FLOOR_M", "is_simulated", "load_simulated_slopes", "simulate_slopes", "spectral_shape"]
+__all__ = ["FLOOR_M", "is_simulated", "load_simulated_slopes", "simulate_slopes"]
 
 #: The smallest displacement, as in the paper's Table 1.
 FLOOR_M = 0.001
@@ -33,7 +33,7 @@ _WAVE_SPEEDS_M_PER_S = (140.0, 530.0)
 _CONCENTRATION = 5
 
 
-def spectral_shape(period_s: ArrayLike, tp_s: ArrayLike) -> Floats:
+def _spectral_shape(period_s: ArrayLike, tp_s: ArrayLike) -> Floats:
     """Return Sa/amax, the factor by which a structure of a given period amplifies the shaking.
 
     It rises in a straight line from 1 to 2.5 at the predominant period ``tp_s``, then falls as
@@ -41,7 +41,7 @@ def spectral_shape(period_s: ArrayLike, tp_s: ArrayLike) -> Floats:
 
     Examples
     --------
-    >>> spectral_shape([0, 0.2, 0.4, 2.0], tp_s=0.4)
+    >>> _spectral_shape([0, 0.2, 0.4, 2.0], tp_s=0.4)
     array([1.  , 1.75, 2.5 , 0.5 ])
     """
     ratio = np.asarray(period_s, dtype=float) / np.asarray(tp_s, dtype=float)
@@ -76,7 +76,7 @@ def _draw_periods(height_m: Floats, rng: np.random.Generator) -> Floats:
 
 
 def simulate_slopes(n_cases: int, seed: int = 0) -> pd.DataFrame:
-    """Simulate any number of slopes, each shaken by one earthquake.
+    """Simulate ``n_cases`` slopes, each shaken by one earthquake, from ``seed``.
 
     The inputs are independent, except that the dam's period follows its height. From 103 cases
     up, their extremes are exactly Table 1's, with ``ay_g`` starting at 0.01.
@@ -97,7 +97,7 @@ def simulate_slopes(n_cases: int, seed: int = 0) -> pd.DataFrame:
     )
     cases["td_s"] = _draw_periods(cases["height_m"].to_numpy(), rng)
 
-    sa_g = cases["amax_g"] * spectral_shape(1.3 * cases["td_s"], cases["tp_s"])
+    sa_g = cases["amax_g"] * _spectral_shape(1.3 * cases["td_s"], cases["tp_s"])
     slope = (cases["ay_g"], cases["td_s"], sa_g)
     scatter = rng.lognormal(sigma=BRAY_MACEDO_SD, size=n_cases)
     moves = rng.random(n_cases) >= bray_macedo_2019_negligible(*slope)
@@ -120,7 +120,7 @@ def load_simulated_slopes() -> pd.DataFrame:
 
 
 def is_simulated(cases: pd.DataFrame) -> bool:
-    """Say whether a table, or the one that it was cut from, was made by :func:`simulate_slopes`.
+    """Say whether ``cases``, or the table that it was cut from, came from :func:`simulate_slopes`.
 
     The mark is kept in ``DataFrame.attrs``, so a table read back from a file has lost it.
 

@@ -21,8 +21,6 @@ __all__ = [
     "Split",
     "evaluate",
     "fill_gaps",
-    "parallel_map",
-    "parallel_results",
     "random_split",
     "repeated_folds",
     "spanning_split",
@@ -50,6 +48,9 @@ def _split_off(n_rows: int, test: ArrayLike) -> Split:
 def random_split(n_rows: int, test_share: float = 0.2, seed: int = 0) -> Split:
     """Hold out rows at random, and return the positions ``(train, test)``.
 
+    ``test_share`` is the share of the ``n_rows`` to hold out. The same ``seed`` gives the same
+    rows.
+
     Examples
     --------
     >>> train, test = random_split(74)
@@ -64,6 +65,7 @@ def spanning_split(values: ArrayLike, test_share: float = 0.2, seed: int = 0) ->
     """Hold out one random row from each of several equally full bands of ``values``.
 
     With heights as the values, the test dams run from low to high, as Behnia et al. intended.
+    ``test_share`` and ``seed`` are as in :func:`random_split`.
 
     Examples
     --------
@@ -78,7 +80,10 @@ def spanning_split(values: ArrayLike, test_share: float = 0.2, seed: int = 0) ->
 
 
 def repeated_folds(n_rows: int, folds: int = 5, repeats: int = 20, seed: int = 0) -> list[Split]:
-    """Shuffled k-fold cross-validation, repeated; split ``i`` is of repeat ``i // folds``.
+    """Return the splits of a shuffled k-fold cross-validation, repeated.
+
+    The ``n_rows`` are dealt into ``folds`` groups, afresh in each of the ``repeats``, from
+    ``seed``. Split ``i`` is of repeat ``i // folds``.
 
     Examples
     --------
@@ -112,7 +117,7 @@ def parallel_results(
     progress: bool = True,
     ordered: bool = True,
 ) -> Iterable[_Result]:
-    """Like :func:`parallel_map`, but yield each result as soon as it can.
+    """Apply ``function`` to each item through joblib, and yield each result as soon as it can.
 
     Examples
     --------
@@ -124,22 +129,6 @@ def parallel_results(
     return tqdm(results, total=len(calls), leave=False) if progress else results
 
 
-def parallel_map(
-    function: Callable[[_Item], _Result],
-    items: Iterable[_Item],
-    n_jobs: int | None = None,
-    progress: bool = True,
-) -> list[_Result]:
-    """Apply ``function`` to each item through joblib, in order, with a progress bar.
-
-    Examples
-    --------
-    >>> parallel_map(abs, [-1, -2], progress=False)
-    [1, 2]
-    """
-    return list(parallel_results(function, items, n_jobs, progress))
-
-
 def evaluate(
     models: Mapping[str, BaseEstimator],
     X: pd.DataFrame | ArrayLike,
@@ -149,6 +138,19 @@ def evaluate(
     progress: bool = True,
 ) -> pd.DataFrame:
     """Fit a fresh copy of each model on each split, and predict its test rows.
+
+    Parameters
+    ----------
+    models : dict
+        Unfitted estimators, by name.
+    X, y : DataFrame or array-like
+        The inputs and the target of all the cases.
+    splits : list of (train, test)
+        Row positions, as from :func:`repeated_folds`.
+    n_jobs : int, optional
+        Workers, through joblib.
+    progress : bool
+        Whether to show a progress bar.
 
     Returns
     -------
@@ -177,13 +179,14 @@ def evaluate(
 
     numbered = list(enumerate(splits))
     jobs = [(name, number, split) for name in models for number, split in numbered]
-    return pd.concat(parallel_map(predict, jobs, n_jobs, progress), ignore_index=True)
+    return pd.concat(parallel_results(predict, jobs, n_jobs, progress), ignore_index=True)
 
 
 def summarise(predictions: pd.DataFrame, by: Sequence[str] = ("model",)) -> pd.DataFrame:
-    """Score the table from :func:`evaluate`, pooling the predictions of each group.
+    """Score the ``predictions`` from :func:`evaluate`, pooling those of each group.
 
-    ``by=["model", "split"]`` scores every split on its own.
+    ``by`` names the columns that make a group: ``["model", "split"]`` scores every split on its
+    own. The scores are those of :func:`damlib.metrics.scores`.
 
     Examples
     --------

@@ -1,6 +1,6 @@
 """ANFIS: fuzzy rules whose numbers are learnt from data (Jang, 1993).
 
-Read the modules in this order: ``memberships``, ``layers``, ``clustering``, ``partitions``,
+Read the source in this order: ``memberships``, ``layers``, ``clustering``, ``partitions``,
 ``consequents``, ``training``, ``estimator``. ``scaling`` and ``rules`` put a fitted model into the
 data's own units and into words; ``mackey_glass`` is a problem to try it on.
 """

@@ -6,17 +6,10 @@ from scipy.spatial.distance import cdist
 from damlib._checks import check_count, check_number
 from damlib._types import Floats, Ints
 
-__all__ = [
-    "MAX_SUBTRACTIVE_ROWS",
-    "fcm_step",
-    "fuzzy_c_means",
-    "potentials",
-    "subtract_centre",
-    "subtractive_clustering",
-]
+__all__ = ["fcm_step", "fuzzy_c_means", "potentials", "subtract_centre", "subtractive_clustering"]
 
-#: Subtractive clustering compares every pair of cases, so it refuses more rows than this.
-MAX_SUBTRACTIVE_ROWS = 50_000
+# Subtractive clustering compares every pair of cases, so it refuses more rows than this.
+_MAX_SUBTRACTIVE_ROWS = 50_000
 
 _SQUASH, _ACCEPT, _REJECT = 1.25, 0.5, 0.15
 
@@ -27,6 +20,8 @@ def _closeness(points: Floats, others: Floats, radius: float) -> Floats:
 
 def potentials(points: Floats, radius: float) -> Floats:
     """Return how crowded each point's neighbourhood is: Σ exp(−4d²/r²), after Chiu (1994).
+
+    ``points`` has a row for each case, d is the distance between two of them, and r is ``radius``.
 
     Examples
     --------
@@ -45,6 +40,9 @@ def potentials(points: Floats, radius: float) -> Floats:
 
 def subtract_centre(potential: Floats, points: Floats, centre: int, radius: float) -> Floats:
     """Return the potentials that are left once the point at position ``centre`` is a centre.
+
+    ``potential`` has a value for each row of ``points``, as from :func:`potentials` with the same
+    ``radius``.
 
     Examples
     --------
@@ -65,7 +63,7 @@ def subtractive_clustering(points: Floats, radius: float) -> Ints:
     Parameters
     ----------
     points : ndarray of shape (cases, columns)
-        Each column scaled to a range of 1.
+        Each column scaled to a range of 1. More than 50,000 rows are refused.
     radius : float
         The reach of a cluster, as a share of that range.
 
@@ -75,9 +73,9 @@ def subtractive_clustering(points: Floats, radius: float) -> Ints:
     array([1, 4])
     """
     check_number("radius", radius, 1e-6, 1e6)
-    if len(points) > MAX_SUBTRACTIVE_ROWS:
+    if len(points) > _MAX_SUBTRACTIVE_ROWS:
         raise ValueError(
-            f"Subtractive clustering takes at most {MAX_SUBTRACTIVE_ROWS:,} rows, not "
+            f"Subtractive clustering takes at most {_MAX_SUBTRACTIVE_ROWS:,} rows, not "
             f'{len(points):,}. Use partition="fcm".'
         )
     potential = potentials(points, radius)
@@ -98,7 +96,7 @@ def subtractive_clustering(points: Floats, radius: float) -> Ints:
 def fcm_step(points: Floats, shares: Floats) -> tuple[Floats, Floats, float]:
     """Do one iteration of fuzzy c-means with exponent 2 (Bezdek, 1981).
 
-    ``shares[k, i]`` is the degree to which point i belongs to cluster k.
+    ``shares[k, i]`` is the degree to which row i of ``points`` belongs to cluster k.
 
     Returns
     -------
@@ -128,7 +126,8 @@ def fuzzy_c_means(
 ) -> tuple[Floats, Floats]:
     """Repeat :func:`fcm_step` until its objective changes by less than ``tolerance``.
 
-    Returns the centres and the final shares.
+    It starts from ``points`` and ``shares`` as that function takes them, makes at most
+    ``iterations`` steps, and returns the centres and the final shares.
 
     Examples
     --------

@@ -1,4 +1,8 @@
-"""Finding the THEN parts by least squares, while the IF parts are held still."""
+"""Finding the THEN parts by least squares, while the IF parts are held still.
+
+``weights`` has a row for each rule, from :func:`~damlib.anfis.layers.rule_weights`. ``X`` and ``y``
+are the inputs and the target of the same cases.
+"""
 
 import numpy as np
 from scipy.linalg import svd
@@ -6,7 +10,7 @@ from scipy.linalg.lapack import dposv
 
 from damlib._types import Floats
 
-__all__ = ["choose_ridge", "design_matrix", "fit_consequents", "fit_plane"]
+__all__ = ["choose_ridge", "design_matrix", "fit_consequents"]
 
 _RIDGES = np.logspace(-6, 1, 15)
 

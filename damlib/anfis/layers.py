@@ -1,6 +1,8 @@
 """The five layers of ANFIS (Jang, 1993), from inputs to a prediction.
 
-``X`` has a row for each case, as everywhere. What the layers return has a *column* for each case.
+``X`` has a row for each case, as everywhere. What the layers return has a *column* for each case,
+and is what the next layer takes. ``premise`` holds the rules' IF parts, ``consequents`` their THEN
+parts. μ is a membership, and w a firing strength.
 """
 
 from dataclasses import dataclass
@@ -82,7 +84,8 @@ def log_memberships(premise: Premise, X: Floats) -> tuple[Floats, list[Floats]]:
 def log_firing_strengths(log_mu: Floats, grid: bool) -> Floats:
     """Layer 2: multiply each rule's memberships, by adding their logarithms.
 
-    The result has shape (rules, cases). On a grid the last input's set changes fastest.
+    ``log_mu`` is from layer 1, and ``grid`` is as in :class:`Premise`. The result, ``log_w``, has
+    shape (rules, cases). On a grid the last input's set changes fastest.
 
     Examples
     --------
@@ -126,6 +129,8 @@ def rule_outputs(consequents: Floats, X: Floats) -> Floats:
 
 def combine(weights: Floats, outputs: Floats) -> Floats:
     """Layers 4 and 5: weight the rules' outputs, and add them up.
+
+    ``weights`` and ``outputs`` both have shape (rules, cases).
 
     Examples
     --------

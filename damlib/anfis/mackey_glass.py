@@ -5,7 +5,7 @@ import numpy as np
 from damlib._checks import check_count
 from damlib._types import Floats
 
-__all__ = ["mackey_glass_cases", "mackey_glass_series"]
+__all__ = ["mackey_glass_cases"]
 
 _STEPS_A_UNIT, _DELAY = 10, 17
 
@@ -39,9 +39,10 @@ def mackey_glass_series(length: int) -> Floats:
 
 
 def mackey_glass_cases(n_cases: int = 1000) -> tuple[Floats, Floats]:
-    """Return inputs x(t − 18), x(t − 12), x(t − 6), x(t) and the target x(t + 6), from t = 118.
+    """Return ``n_cases`` simulated cases, in which four past values of the series predict a fifth.
 
-    Jang trains on the first 500 cases and checks on the next 500.
+    The inputs are x(t − 18), x(t − 12), x(t − 6) and x(t), and the target is x(t + 6), from
+    t = 118. Jang trains on the first 500 cases and checks on the next 500.
 
     Examples
     --------

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 from damlib._checks import check_choice
 from damlib._types import Floats
 
-__all__ = ["HALF_HEIGHT", "SHAPES", "Shape", "membership"]
+__all__ = ["SHAPES", "Shape", "membership"]
 
-#: A Gaussian falls to one half this many standard deviations from its centre.
+# A Gaussian falls to one half this many standard deviations from its centre.
 HALF_HEIGHT = sqrt(2 * log(2))
 
 # Stands in for zero where a logarithm is taken.

@@ -1,4 +1,8 @@
-"""Three ways to place the rules before training, as in MATLAB's Fuzzy Logic Toolbox."""
+"""Three ways to place the rules before training, as in MATLAB's Fuzzy Logic Toolbox.
+
+Each takes the training inputs ``X``, a row for each case, and a ``shape`` of
+:func:`~damlib.anfis.memberships.membership`. The two that cluster take the target ``y`` too.
+"""
 
 from math import sqrt
 
@@ -12,17 +16,17 @@ from damlib.anfis.layers import Premise
 from damlib.anfis.memberships import HALF_HEIGHT, SHAPES
 from damlib.anfis.scaling import spans
 
-__all__ = ["MAX_CELLS", "MAX_RULES", "fcm_partition", "grid_partition", "subtractive_partition"]
+__all__ = ["fcm_partition", "grid_partition", "subtractive_partition"]
 
-#: The most rules that a model may have.
-MAX_RULES = 10_000
-#: The most that rows × rules × (inputs + 1) may come to. Training holds several such arrays.
-MAX_CELLS = 20_000_000
+# The most rules that a model may have.
+_MAX_RULES = 10_000
+# The most that rows × rules × (inputs + 1) may come to. Training holds several such arrays.
+_MAX_CELLS = 20_000_000
 
 
 def _check_size(n_rules: int, X: Floats, remedy: str) -> None:
     n_rows, n_inputs = X.shape
-    allowed = min(MAX_RULES, MAX_CELLS // (n_rows * (n_inputs + 1)))
+    allowed = min(_MAX_RULES, _MAX_CELLS // (n_rows * (n_inputs + 1)))
     if n_rules > allowed:
         count = f"{n_rules:,}" if n_rules < 10**15 else "over 10^15"
         raise ValueError(
@@ -39,6 +43,8 @@ def _premise(shape: str, centres: Floats, half_widths: Floats, grid: bool) -> Pr
 
 def grid_partition(X: Floats, n_memberships: int, shape: str = "gaussian") -> Premise:
     """Space sets evenly over each input, crossing at ½, and make every combination a rule.
+
+    Each input gets ``n_memberships`` sets.
 
     Examples
     --------
@@ -81,8 +87,8 @@ def fcm_partition(
     """Put a rule on each centre that fuzzy c-means finds in the inputs and the target.
 
     A case with share u in a cluster implies the Gaussian width abs(x − c)/√(−2 ln u). The rule
-    takes the mean over the cases, and at least 1% of the input's range. There are never more
-    rules than cases.
+    takes the mean over the cases, and at least 1% of the input's range. There are
+    ``n_clusters`` rules, but never more than cases. ``random_state`` seeds the first shares.
 
     Examples
     --------

@@ -6,7 +6,7 @@ from damlib._types import Floats
 from damlib.anfis.layers import Premise
 from damlib.anfis.memberships import SHAPES
 
-__all__ = ["write_rules"]
+__all__: list[str] = []
 
 
 def write_rules(

@@ -9,7 +9,7 @@ from damlib._types import Floats
 from damlib.anfis.layers import Premise
 from damlib.anfis.memberships import SHAPES
 
-__all__ = ["Scale", "spans", "unscale_consequents", "unscale_premise"]
+__all__: list[str] = []
 
 
 def spans(table: Floats) -> Floats:

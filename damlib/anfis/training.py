@@ -1,4 +1,8 @@
-"""Learning, one epoch at a time: Jang's (1993) hybrid rule, and plain back-propagation."""
+"""Learning, one epoch at a time: Jang's (1993) hybrid rule, and plain back-propagation.
+
+``X`` and ``y`` are the training cases. ``weights``, ``outputs`` and ``derivatives`` are what layers
+3, 4 and 1 of :mod:`damlib.anfis.layers` return for them, and ``grid`` is the premise's.
+"""
 
 from collections.abc import Iterator
 from math import sqrt
@@ -22,7 +26,25 @@ __all__ = ["Epoch", "consequent_gradient", "premise_gradient", "step_factor", "t
 
 
 class Epoch(NamedTuple):
-    """The model as one epoch found it, its training RMSE, and the step taken from it."""
+    """The model as one epoch found it, its training RMSE, and the step taken from it.
+
+    Attributes
+    ----------
+    premise, consequents
+        The IF parts and the THEN parts.
+    rmse : float
+        Their error on the training cases.
+    step_size : float
+        The length of the gradient step that leads to the next epoch.
+
+    Examples
+    --------
+    >>> from damlib.anfis.partitions import grid_partition
+    >>> X = np.linspace(-1, 1, 21)[:, None]
+    >>> first = next(train(grid_partition(X, 2), X, 3 * X[:, 0], ridge=0, step_size=0.01))
+    >>> first.consequents[:, 0].round(3), round(first.rmse, 6)
+    (array([3., 3.]), 0.0)
+    """
 
     premise: Premise
     consequents: Floats
@@ -72,7 +94,7 @@ def consequent_gradient(weights: Floats, outputs: Floats, X: Floats, y: Floats) 
 
 
 def step_factor(errors: list[float]) -> float:
-    """Return what to multiply the step by, from the last five errors (Jang, 1993).
+    """Return what to multiply the step by, from the last five ``errors`` (Jang, 1993).
 
     Four falls give 1.1. Up, down, up, down gives 0.9.
 
@@ -92,11 +114,11 @@ def step_factor(errors: list[float]) -> float:
 def train(
     premise: Premise, X: Floats, y: Floats, ridge: float, step_size: float, hybrid: bool = True
 ) -> Iterator[Epoch]:
-    """Yield one :class:`Epoch` after another, without end.
+    """Yield one :class:`Epoch` after another, starting from ``premise``, without end.
 
     A hybrid epoch solves for the consequents, notes the error, and moves the premise parameters
-    a distance ``step_size`` down their gradient. Back-propagation starts the consequents at zero
-    and moves them with the rest. Both lower Σ error² + ridge × Σ coefficient².
+    a distance ``step_size`` down their gradient. Back-propagation (``hybrid=False``) starts the
+    consequents at zero and moves them with the rest. Both lower Σ error² + ridge × Σ coefficient².
 
     Examples
     --------

@@ -28,7 +28,7 @@ from damlib.validation import spanning_split, summarise
 
 __all__ = ["CLAIM_PREFIXES", "measurements"]
 
-#: How the ids of each model's claims begin; they end in ``-r2`` or, for ANFIS, ``-rmse``.
+#: How the ids of each model's claims begin. They end in ``-r2`` or, for ANFIS, ``-rmse``.
 CLAIM_PREFIXES = {
     "ANFIS grid": "behnia-grid",
     "ANFIS subtractive": "behnia-subtractive",
@@ -40,9 +40,10 @@ _ANFIS, _GEP = list(ANFIS_PRESETS), list(GEP_PRESETS)
 
 
 def measurements(cases: pd.DataFrame | None = None) -> dict[str, Measured]:
-    """Measure every claim. ``cases`` replaces the stand-in in the claims about one split.
+    """Return a value for each claim of Behnia et al. that can be measured.
 
-    Claims about 200 splits, or about all our dams, are always measured on the book's table.
+    ``cases`` replaces the stand-in in the claims about one split. Claims about 200 splits, or about
+    all our dams, are always measured on the book's table.
 
     Examples
     --------

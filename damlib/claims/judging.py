@@ -6,20 +6,34 @@ from typing import NamedTuple
 
 from damlib._checks import check_choice
 
-__all__ = ["VERDICTS", "Claim", "Finding", "Measured", "as_text"]
+__all__ = ["VERDICTS", "Claim", "Finding", "as_text"]
 
 REPRODUCED = "reproduced"
 NOT_REPRODUCED = "not reproduced on our data"
 INCONSISTENT = "inconsistent within the paper"
 NOT_CHECKABLE = "not checkable"
-#: The four verdicts.
+#: The four verdicts, from "reproduced" to "not checkable".
 VERDICTS = (REPRODUCED, NOT_REPRODUCED, INCONSISTENT, NOT_CHECKABLE)
 _ON_FAILURE = {"dams": NOT_REPRODUCED, "paper": INCONSISTENT}
 _TESTS = ("rounds_to", "at_least", "at_most", "within", "same", "holds")
 
 
 class Finding(NamedTuple):
-    """What we found, and whether the claim holds, where the rule is more than a comparison."""
+    """What we found, and whether the claim holds, where the rule is more than a comparison.
+
+    Attributes
+    ----------
+    ours : float or str
+        What the ledger prints.
+    holds : bool
+        Whether the claim passes its rule.
+
+    Examples
+    --------
+    >>> errors = {"A": 0.12, "B": 0.15}
+    >>> Finding("0.12 m against 0.15 m", errors["A"] < errors["B"])
+    Finding(ours='0.12 m against 0.15 m', holds=True)
+    """
 
     ours: float | str
     holds: bool
@@ -30,7 +44,37 @@ Measured = float | str | Finding
 
 @dataclass(frozen=True)
 class Claim:
-    """A row of ``data/claims/<paper>.csv``, as text; ``data/README.md`` explains the columns."""
+    """One checkable statement of a paper, with the rule that tests it.
+
+    It is a row of ``data/claims/<paper>.csv``, and every field is text.
+
+    Parameters
+    ----------
+    id, place, claim, published
+        Its name, where the paper makes it, what it says, and the value as printed.
+    evidence : {"paper", "dams", "none"}
+        What can test it: the paper's own figures, a table of cases, or nothing that we have.
+    measure
+        What is computed, in words.
+    test : {"rounds_to", "at_least", "at_most", "within", "same", "holds"}
+        How the measurement is compared with the published value. ``"holds"`` takes a
+        :class:`Finding`.
+    tolerance
+        The slack of ``"at_least"``, ``"at_most"`` and ``"within"``.
+    lacks
+        What is lacking, if there is no evidence.
+    section
+        The label of the section of the book that computes it.
+
+    Examples
+    --------
+    >>> claim = Claim("doe-r2", "Table 2", "Test R² is 0.91.", "0.91", "dams", "Test R²",
+    ...               test="at_least", tolerance="0.05", lacks="", section="")
+    >>> claim.rule()
+    'Test R². It must be at least 0.86.'
+    >>> claim.verdict(0.88), claim.verdict(0.5)
+    ('reproduced', 'not reproduced on our data')
+    """
 
     id: str
     place: str
@@ -79,7 +123,7 @@ class Claim:
         return measure if self.test == "holds" else f"{measure} It must {self.condition()}."
 
     def is_met_by(self, ours: Measured) -> bool:
-        """Apply the rule."""
+        """Apply the rule to the measurement ``ours``."""
         if isinstance(ours, Finding) != (self.test == "holds"):
             raise ValueError(f"{self.id}: the test 'holds', and no other, takes a Finding.")
         if isinstance(ours, Finding):
@@ -90,7 +134,7 @@ class Claim:
         return low <= float(ours) <= high
 
     def verdict(self, ours: Measured | None) -> str:
-        """Return one of :data:`VERDICTS`."""
+        """Return the one of :data:`VERDICTS` that the measurement ``ours`` earns."""
         if self.evidence == "none":
             return NOT_CHECKABLE
         if ours is None:
@@ -99,7 +143,13 @@ class Claim:
 
 
 def as_text(ours: Measured | None) -> str:
-    """Return a measurement as the ledger prints it."""
+    """Return the measurement ``ours`` as the ledger prints it.
+
+    Examples
+    --------
+    >>> as_text(0.123456), as_text(Finding("3 of 4", False)), as_text(None)
+    ('0.1235', '3 of 4', '')
+    """
     value = ours.ours if isinstance(ours, Finding) else ours
     if value is None or isinstance(value, str):
         return value or ""

@@ -11,14 +11,26 @@ from typing import Any
 from damlib._display import Shown
 from damlib.exercises.questions import Outcome, Question
 
-__all__ = ["Feedback", "check", "questions_of"]
+__all__ = ["Feedback", "check"]
 
 _MARKS = {"correct": "✓", "blank": "…", "wrong": "✗"}
 
 
 @dataclass(frozen=True, repr=False)
 class Feedback(Shown):
-    """The message of a check. It is true if the answer is correct."""
+    """The message of a check. It is true if the answer is correct.
+
+    Attributes
+    ----------
+    outcome : {"correct", "blank", "wrong"}
+        How the answer was judged.
+
+    Examples
+    --------
+    >>> feedback = check("primer-r2", None)
+    >>> feedback.outcome, bool(feedback)
+    ('blank', False)
+    """
 
     outcome: Outcome = "blank"
 
@@ -35,10 +47,13 @@ def questions_of(module: str) -> dict[str, Question]:
 def check(name: str, answer: Any) -> Feedback:
     """Check an answer, which is a value or a function, and say what may have gone wrong.
 
-    A wrong or missing answer never stops a notebook, except while nbgrader marks it.
+    ``name`` is the question's, as the exercise gives it. A wrong or missing ``answer`` never stops
+    a notebook, except while nbgrader marks it.
 
     Examples
     --------
+    >>> check("primer-r2", 99.0)
+    ✗ That is not the expected answer. Read the task again, or open the hint.
     >>> check("no-such-question", 1.0)
     Traceback (most recent call last):
     ValueError: No exercise has a question called 'no-such-question'.

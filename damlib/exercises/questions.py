@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-__all__ = ["Outcome", "Question"]
+__all__ = ["Question"]
 
 Outcome = Literal["correct", "blank", "wrong"]
 _BLANK = "Not answered yet. Fill in the cell above, and run both again."
@@ -32,6 +32,12 @@ class Question:
         Where the answer is a function: calls it, and returns the value to compare.
     rtol, atol : float
         The relative and absolute tolerances.
+
+    Examples
+    --------
+    >>> area = Question(lambda: np.pi * 2**2, {"You squared the diameter.": lambda: np.pi * 4**2})
+    >>> area.judge(12.57), area.judge(50.27)
+    (('correct', 'Correct.'), ('wrong', 'You squared the diameter.'))
     """
 
     expected: Callable[[], Any]

@@ -1,7 +1,8 @@
 """The equations and settings of Behnia, Ahangari, Noorzad and Moeinossadat (2013).
 
-Every equation takes numbers or arrays and returns crest settlement in metres. A gap (NaN) in an
-input gives NaN. The two GEP equations are here to be studied, not to design with.
+Every equation takes numbers or arrays (``height_m`` is H, ``shape_factor`` Sf and ``period_yr`` t)
+and returns crest settlement in metres. A gap (NaN) in an input gives NaN. The two GEP equations are
+here to be studied, not to design with.
 """
 
 from functools import partial
@@ -67,6 +68,15 @@ def preset(name: str, **changes: Any) -> "BaseEstimator":
 
     They lack the guards of the estimators' defaults, and overfit small tables badly. A GEP preset
     predicts NaN where its formula has no value.
+
+    Parameters
+    ----------
+    name : str
+        A key of :data:`ANFIS_PRESETS` or :data:`GEP_PRESETS`: ``"ANFIS grid"``, ``"ANFIS
+        subtractive"``, ``"ANFIS c-means"``, ``"GEP with constants"`` or ``"GEP without
+        constants"``.
+    **changes
+        Settings of the estimator to replace.
 
     Examples
     --------
@@ -162,7 +172,7 @@ def clements_first_filling(height_m: ArrayLike) -> Floats:
 
 
 def clements_first_filling_misprinted(height_m: ArrayLike) -> Floats:
-    """The same formula as Behnia et al. print it, 0.002 H^1.1: ten times too large.
+    """The first-filling formula as Behnia et al. print it, 0.002 H^1.1: ten times too large.
 
     Examples
     --------

@@ -28,7 +28,7 @@ __all__ = [
     "sample_box",
 ]
 
-#: The paper's x1 to x6.
+#: The names of the paper's six inputs, x1 to x6.
 INPUTS = ["height_m", "td_s", "ay_g", "mw", "amax_g", "tp_s"]
 
 #: Table 1: the minimum, mean and maximum of the paper's 103 cases.
@@ -142,7 +142,7 @@ def equation_10(X: ArrayLike) -> Floats:
 
 
 def sample_box(n_points: int = 100_000) -> pd.DataFrame:
-    """Draw each input uniformly between its minimum and maximum in Table 1.
+    """Draw ``n_points`` rows, each input uniform between its minimum and maximum in Table 1.
 
     The points are not dams: the box has corners, such as a low dam with a long period, that no
     real case is near.

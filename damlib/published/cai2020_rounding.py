@@ -12,7 +12,7 @@ __all__ = ["rounding_bound", "rounding_slack", "side_knots"]
 
 
 def rounding_slack(printed: ArrayLike) -> Floats:
-    """Return how far a number may be from its non-zero value printed to two significant digits.
+    """Return how far a number may be from the non-zero value ``printed``, which has two digits.
 
     Examples
     --------
@@ -25,7 +25,8 @@ def rounding_slack(printed: ArrayLike) -> Floats:
 def rounding_bound(model: MARSModel, X: ArrayLike) -> Floats:
     """Return the most that two-digit coefficients can move each prediction, either way.
 
-    The knots are taken as exact.
+    ``model`` is the linear or the cubic model, and ``X`` is as for
+    :func:`~damlib.published.cai2020.equation_9`. The knots are taken as exact.
 
     Examples
     --------
@@ -47,8 +48,9 @@ def side_knots() -> pd.DataFrame:
 
     Examples
     --------
-    >>> side_knots().loc[0, ["input", "knot", "side", "derived", "printed"]].tolist()
-    ['height_m', np.float64(6.0), 'below', np.float64(4.25), np.float64(4.3)]
+    >>> side_knots().head(1)
+          input  knot   side  derived  printed  rounds  agrees
+    0  height_m   6.0  below     4.25      4.3    True    True
     """
     derived = smooth(LINEAR_MODEL.terms, TABLE_1.loc["min", INPUTS], TABLE_1.loc["max", INPUTS])
     rows = {

@@ -26,25 +26,19 @@ from damlib.squirrel import SquirrelSearchCV
 from damlib.validation import Split, fill_gaps, random_split
 
 __all__ = [
-    "AUGMENTATION",
-    "FIXED",
-    "FOLDS",
-    "ITERATIONS",
     "MEASURES",
     "MODELS",
-    "POPULATIONS",
     "RANGES",
-    "SEED",
     "WINNERS",
     "augmented_model",
     "augmented_rows",
     "ensemble",
     "inputs_and_target",
     "search",
-    "search_ranges",
     "split",
 ]
 
+#: The paper's three ensembles: XGBoost, the random forest and LightGBM.
 MODELS = ("XGBoost", "RF", "LGBM")
 POPULATIONS = (25, 50, 75, 100)
 #: For each model, the population with which the paper's search did best.
@@ -53,9 +47,9 @@ WINNERS = {"XGBoost": 25, "RF": 75, "LGBM": 75}
 MEASURES = ("r2", "rmse", "mae", "vaf", "a20")
 ITERATIONS = 50
 FOLDS = 5
-#: The seed of the split, the noise, the folds, the models and the squirrels.
+# The seed of the split, the noise, the folds, the models and the squirrels.
 SEED = 0
-#: The settings of :class:`~damlib.augment.NoiseAugmentedRegressor`.
+# The settings of NoiseAugmentedRegressor.
 AUGMENTATION: dict[str, Any] = {
     "copies": 4,
     "noise": 0.05,
@@ -82,7 +76,7 @@ RANGES: dict[str, dict[str, list[Any]]] = {
     },
     "LGBM": {**_BOOSTING, "num_leaves": ["whole", 4, 16]},
 }
-#: The settings that are neither tuned nor left at the library's default.
+# The settings that are neither tuned nor left at the library's default.
 FIXED: dict[str, dict[str, Any]] = {
     "XGBoost": {"max_bin": 64},
     "RF": {},
@@ -91,9 +85,9 @@ FIXED: dict[str, dict[str, Any]] = {
 
 
 def inputs_and_target(dams: pd.DataFrame, unit: str = "m") -> tuple[pd.DataFrame, Floats]:
-    """Return the nine inputs, and the settlement in metres (``"m"``) or % of height (``"pct"``).
+    """Return the nine inputs and the settlement of those ``dams`` that have one.
 
-    Dams with no settlement are left out.
+    ``unit`` is ``"m"`` for metres, or ``"pct"`` for per cent of height.
 
     Examples
     --------
@@ -110,7 +104,7 @@ def inputs_and_target(dams: pd.DataFrame, unit: str = "m") -> tuple[pd.DataFrame
 
 
 def split(n_dams: int) -> Split:
-    """Return the one 80/20 split of the replication, as positions ``(train, test)``.
+    """Return the replication's one 80/20 split of ``n_dams``, as positions ``(train, test)``.
 
     Examples
     --------
@@ -121,7 +115,9 @@ def split(n_dams: int) -> Split:
 
 
 def ensemble(model: str, **settings: Any) -> Any:
-    """Return ``"XGBoost"``, ``"RF"`` or ``"LGBM"``, seeded, on one thread and not yet fitted.
+    """Return one of the three ensembles, seeded, on one thread and not yet fitted.
+
+    ``model`` is ``"XGBoost"``, ``"RF"`` or ``"LGBM"``. The ``settings`` go to its library.
 
     Examples
     --------
@@ -139,6 +135,8 @@ def ensemble(model: str, **settings: Any) -> Any:
 def augmented_model(model: str, settings: Mapping[str, Any]) -> Pipeline:
     """Return the whole recipe as one estimator: fill gaps, add noisy copies, fit the ensemble.
 
+    ``model`` and ``settings`` are as for :func:`ensemble`.
+
     Examples
     --------
     >>> augmented_model("RF", {"max_depth": 4})["model"].copies
@@ -149,6 +147,8 @@ def augmented_model(model: str, settings: Mapping[str, Any]) -> Pipeline:
 
 def augmented_rows(X: pd.DataFrame, y: Floats) -> Augmented:
     """Return the rows to which :func:`augmented_model` fits its ensemble, given training dams.
+
+    ``X`` and ``y`` are from :func:`inputs_and_target`.
 
     Examples
     --------
@@ -183,6 +183,7 @@ def search(model: str, folds: str, **options: Any) -> SquirrelSearchCV:
     Parameters
     ----------
     model : {"XGBoost", "RF", "LGBM"}
+        The ensemble to tune, within its :data:`RANGES`.
     folds : {"leaky rows", "dams"}
         ``"leaky rows"`` deals the augmented rows into folds at random, so that copies of one dam
         sit on both sides. ``"dams"`` keeps them together, and needs ``groups=rows.origin``.

@@ -4,6 +4,9 @@ Accelerations are in g and every result is in **metres**. The four rigid-block r
 that Cai et al. (2020) list in their Table 7; they depend on r = ay/amax and are zero for r ≥ 1. We
 have not seen the original articles: each docstring says what its form rests on. The functions
 compute outside the ranges that they were fitted to; :func:`within_limits` says where that is.
+
+``ay_g`` is the yield acceleration, ``amax_g`` the peak ground acceleration and ``mw`` the moment
+magnitude, each a number or an array. ``cases`` is a table with those columns. D is displacement.
 """
 
 from collections.abc import Callable
@@ -60,7 +63,9 @@ def _in_metres(ay_g: ArrayLike, amax_g: ArrayLike, centimetres: Callable[[Floats
 
 
 def hynes_griffin_franklin_1984(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
-    """log10 D = −0.287 − 2.854x − 1.733x² − 0.702x³ − 0.116x⁴, with D in cm and x = log10 r.
+    """The relation of Hynes-Griffin and Franklin (1984).
+
+    log10 D = −0.287 − 2.854x − 1.733x² − 0.702x³ − 0.116x⁴, with D in cm and x = log10 r.
 
     Table 7 prints x = r, which never gives more than 0.52 cm. That x is a logarithm is our
     inference; keeping x = r and reading D in metres gives values of a similar size.
@@ -74,7 +79,9 @@ def hynes_griffin_franklin_1984(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
 
 
 def ambraseys_menu_1988(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
-    """log10 D = 0.90 + log10[(1 − r)^2.53 r^−1.09], with D in cm, as in the USGS program SLAMMER.
+    """The relation of Ambraseys and Menu (1988).
+
+    log10 D = 0.90 + log10[(1 − r)^2.53 r^−1.09], with D in cm, as in the USGS program SLAMMER.
 
     Examples
     --------
@@ -85,7 +92,9 @@ def ambraseys_menu_1988(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
 
 
 def jibson_2007(ay_g: ArrayLike, amax_g: ArrayLike, mw: ArrayLike) -> Floats:
-    """log10 D = −2.710 + log10[(1 − r)^2.335 r^−1.478] + 0.424 Mw, with D in cm.
+    """The relation of Jibson (2007).
+
+    log10 D = −2.710 + log10[(1 − r)^2.335 r^−1.478] + 0.424 Mw, with D in cm.
 
     Table 7 and the USGS program SLAMMER agree on this form.
 
@@ -99,7 +108,9 @@ def jibson_2007(ay_g: ArrayLike, amax_g: ArrayLike, mw: ArrayLike) -> Floats:
 
 
 def saygili_rathje_2008(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
-    """ln D = 5.52 − 4.43r − 20.39r² + 42.61r³ − 28.74r⁴ + 0.72 ln amax, with D in cm.
+    """The relation of Saygili and Rathje (2008).
+
+    ln D = 5.52 − 4.43r − 20.39r² + 42.61r³ − 28.74r⁴ + 0.72 ln amax, with D in cm.
 
     The coefficient 20.39 is that of the USGS program SLAMMER; Table 7 has 20.93.
 
@@ -114,7 +125,7 @@ def saygili_rathje_2008(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
 
 
 def hynes_griffin_franklin_as_misprinted(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
-    """Table 7 to the letter, with x = r and D in cm. Not for use.
+    """Hynes-Griffin and Franklin as Table 7 prints it, with x = r and D in cm. Not for use.
 
     Examples
     --------
@@ -125,7 +136,7 @@ def hynes_griffin_franklin_as_misprinted(ay_g: ArrayLike, amax_g: ArrayLike) -> 
 
 
 def ambraseys_menu_as_misprinted(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
-    """Table 7 to the letter, with the centimetres read as metres. Not for use.
+    """Ambraseys and Menu as Table 7 prints it, with centimetres read as metres. Not for use.
 
     Examples
     --------
@@ -136,7 +147,9 @@ def ambraseys_menu_as_misprinted(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
 
 
 def saygili_rathje_as_misprinted(ay_g: ArrayLike, amax_g: ArrayLike) -> Floats:
-    """Table 7 to the letter: log (taken as base 10) for ln, and 20.93r for 20.39r². Not for use.
+    """Saygili and Rathje as Table 7 prints it. Not for use.
+
+    It has log (taken as base 10) for ln, and 20.93r for 20.39r².
 
     Examples
     --------

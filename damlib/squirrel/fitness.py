@@ -17,7 +17,7 @@ from damlib.augment import NoiseAugmentedRegressor, noisy_copies
 from damlib.squirrel.shortcuts import shortcut_for
 from damlib.validation import Split
 
-__all__ = ["Fitness"]
+__all__: list[str] = []
 
 Setting = Mapping[str, Any]
 

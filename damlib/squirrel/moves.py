@@ -1,8 +1,9 @@
 """The single moves of the squirrel search. Equation numbers are those of Li et al.
 
-A population is an array with one row for each squirrel, **sorted from best to worst**: row 0 is on
-the hickory tree, rows 1 to 3 are on acorn trees and the rest are on normal trees. Positions lie in
-the unit cube, so that a distance means the same along every parameter.
+``positions`` has one row for each squirrel, **sorted from best to worst**: row 0 is on the hickory
+tree, rows 1 to 3 are on acorn trees and the rest are on normal trees. Every coordinate runs from 0
+to 1 (the unit cube), so that a distance means the same along every parameter. ``rng`` is a NumPy
+random generator.
 """
 
 from math import gamma, pi, sin
@@ -13,9 +14,6 @@ from damlib._checks import check_choice
 from damlib._types import Floats, Ints
 
 __all__ = [
-    "ACORN_TREES",
-    "GLIDING_CONSTANT",
-    "RELOCATIONS",
     "choose_destinations",
     "flee_predators",
     "glide",
@@ -26,11 +24,11 @@ __all__ = [
     "winter_is_over",
 ]
 
-#: How many squirrels, after the best, count as being on acorn trees.
+# How many squirrels, after the best, count as being on acorn trees.
 ACORN_TREES = 3
-#: The constant :math:`G_c` of Eqs. 5 to 7.
-GLIDING_CONSTANT = 1.9
-#: The ways in which :func:`relocate` can scatter squirrels.
+# The constant Gc of Eqs. 5 to 7.
+_GLIDING_CONSTANT = 1.9
+# The ways in which relocate can scatter squirrels.
 RELOCATIONS = ("own_position", "as_printed")
 
 _BETA = 1.5
@@ -42,15 +40,15 @@ _LEVY_SCALE = (
 
 
 def choose_destinations(population_size: int, rng: np.random.Generator) -> Ints:
-    """Return, for each squirrel, the row of the squirrel towards which it glides.
+    """Return, for each of ``population_size`` squirrels, the row of the one that it glides towards.
 
     The hickory squirrel stays and acorn squirrels aim at it (Eq. 5). Each normal squirrel tosses a
     coin between a random acorn tree (Eq. 6) and the hickory (Eq. 7).
 
     Examples
     --------
-    >>> choose_destinations(10, np.random.default_rng(0))[:4]
-    array([0, 0, 0, 0])
+    >>> choose_destinations(12, np.random.default_rng(1))
+    array([0, 0, 0, 0, 2, 3, 0, 3, 0, 1, 0, 0])
     """
     # A die with twice as many faces as acorn trees: the extra faces all mean the hickory.
     faces = (rng.random(population_size) * 2 * ACORN_TREES).astype(np.int64) + 1
@@ -73,15 +71,16 @@ def gliding_distances(count: int, rng: np.random.Generator) -> Floats:
 def glide(positions: Floats, destinations: Floats, distances: Floats) -> Floats:
     """Glide each squirrel along the line through its destination (Eqs. 5 to 7).
 
-    With distances from :func:`gliding_distances` a squirrel covers 0.95 to 2.11 times the way
-    there, so it nearly always overshoots. One that would leave the unit cube stops at its wall.
+    ``destinations`` has the shape of ``positions``. With ``distances`` from
+    :func:`gliding_distances` a squirrel covers 0.95 to 2.11 times the way there, so it nearly
+    always overshoots. One that would leave the unit cube stops at its wall.
 
     Examples
     --------
     >>> glide(np.array([[0.2, 0.2]]), np.array([[0.4, 0.3]]), np.array([1.0]))
     array([[0.58, 0.39]])
     """
-    step = GLIDING_CONSTANT * distances[:, None] * (destinations - positions)
+    step = _GLIDING_CONSTANT * distances[:, None] * (destinations - positions)
     return (positions + step).clip(0, 1)
 
 
@@ -103,7 +102,9 @@ def flee_predators(positions: Floats, probability: float, rng: np.random.Generat
 
 
 def season_threshold(iteration: int, iterations: int) -> float:
-    """Return :math:`S_{min}` (Eq. 9), reading the printed "10e-6" as :math:`10^{-5}`.
+    """Return the distance below which winter ends, at one ``iteration`` of all the ``iterations``.
+
+    This is :math:`S_{min}` (Eq. 9), reading the printed "10e-6" as :math:`10^{-5}`.
 
     Examples
     --------
@@ -128,7 +129,8 @@ def winter_is_over(positions: Floats, threshold: float) -> bool:
 def levy_steps(numerators: Floats, denominators: Floats) -> Floats:
     """Turn pairs of random numbers into Lévy steps: mostly tiny, now and then huge (Eqs. 11, 12).
 
-    Mantegna's method draws both numbers from the standard normal distribution.
+    Mantegna's method draws ``numerators`` and ``denominators`` from the standard normal
+    distribution.
 
     Examples
     --------
@@ -148,6 +150,7 @@ def relocate(
     positions : ndarray
         The squirrels to move.
     rng : numpy.random.Generator
+        The source of the steps.
     relocation : {"own_position", "as_printed"}
         ``"own_position"`` steps from where each squirrel is, with normal random numbers.
         ``"as_printed"`` is Eq. 10: it steps from the lower bounds, with uniform random numbers, and
@@ -156,7 +159,8 @@ def relocate(
     Examples
     --------
     >>> middle, rng = np.full((1000, 1), 0.5), np.random.default_rng(0)
-    >>> [float(np.median(relocate(middle, rng, way)).round(2)) for way in RELOCATIONS]
+    >>> ways = ["own_position", "as_printed"]
+    >>> [float(np.median(relocate(middle, rng, way)).round(2)) for way in ways]
     [0.5, 0.01]
     """
     check_choice("relocation", relocation, RELOCATIONS)

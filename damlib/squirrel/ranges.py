@@ -41,6 +41,9 @@ def setting_from_key(distributions: Mapping[str, Any], key: tuple[Any, ...]) -> 
 def decode_settings(distributions: Mapping[str, Any], positions: Floats) -> list[dict[str, Any]]:
     """Turn squirrels' positions in the unit cube into settings, through each range's quantiles.
 
+    ``distributions`` is the ``param_distributions`` of :class:`~damlib.SquirrelSearchCV`.
+    ``positions`` has a row for each squirrel and a column for each of its entries.
+
     Examples
     --------
     >>> from scipy.stats import randint

@@ -27,7 +27,8 @@ def move_squirrels(
     """Make one iteration's moves, and say whether winter ended (Li et al., section 2.4).
 
     ``positions`` lie in the unit cube, sorted from best to worst; ``threshold`` is
-    :math:`S_{min}`. A squirrel moves whether or not the new place is better.
+    :math:`S_{min}`. A squirrel moves whether or not the new place is better. The other
+    settings are those of :func:`squirrel_search`.
 
     Examples
     --------
@@ -106,6 +107,7 @@ def squirrel_search(
         Takes one point and returns a number. A point at which it raises an error or returns NaN or
         an infinity counts as the worst possible, and the search goes on.
     bounds : sequence of (lower, upper), or scipy.optimize.Bounds
+        The box: one pair for each variable.
     population_size : int
         At least 5: one squirrel on the hickory, three on acorn trees and one on a normal tree.
     iterations : int
@@ -119,6 +121,7 @@ def squirrel_search(
         Whether ``objective`` takes many points, one in each row, and returns a value for each.
         Such an objective marks a failed point with NaN; an error in it ends the search.
     random_state : int or numpy.random.Generator, optional
+        Seeds the squirrels.
 
     Returns
     -------

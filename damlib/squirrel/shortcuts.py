@@ -18,7 +18,7 @@ from sklearn.tree import DecisionTreeRegressor
 from damlib._checks import check_count
 from damlib._types import Floats
 
-__all__ = ["shortcut_for"]
+__all__: list[str] = []
 
 _BOOSTING = frozenset(
     {"n_estimators", "learning_rate", "max_depth", "subsample", "colsample_bytree", "max_bin"}

@@ -44,6 +44,7 @@ class SquirrelSearchCV(MetaEstimatorMixin, BaseEstimator):
     Parameters
     ----------
     estimator : estimator
+        The model to tune.
     param_distributions : dict
         For each setting, a SciPy distribution (``randint``, ``uniform``, ``loguniform``) or a list
         of choices. A squirrel's coordinate, from 0 to 1, picks that quantile.

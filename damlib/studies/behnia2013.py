@@ -117,7 +117,7 @@ def _test_presets(cases: pd.DataFrame, settings: Mapping[str, Any], seed: int) -
     return _score(fits, training, (X[test], y[test]), seed)
 
 
-#: One split. Every trial's prediction for every dam; ANFIS epochs are chosen on the test dams.
+#: Every trial's prediction for every dam, on one split. ANFIS epochs are chosen on the test dams.
 LEAKY_REPLICATION = Study(
     "behnia-replication",
     data=stand_in,
@@ -125,7 +125,7 @@ LEAKY_REPLICATION = Study(
     tasks=[{"model": model} for model in MODELS],
     run=_replicate,
 )
-#: 200 splits of the stand-in. Scores of models ``chosen`` on test dams, on training dams or
+#: Scores on 200 splits of the stand-in. Models are ``chosen`` on test dams, on training dams or
 #: beforehand; ``undefined`` is the share of test dams for which a formula had no value.
 SELECTION = Study(
     "behnia-selection",
@@ -134,7 +134,7 @@ SELECTION = Study(
     tasks=_SPLITS,
     run=_compare_selection,
 )
-#: The same scores on 200 splits of all the dams, with every setting fixed beforehand.
+#: Scores on 200 splits of all the dams, with every setting fixed beforehand.
 ALL_DAMS = Study(
     "behnia-all-dams",
     data=complete_cases,
@@ -145,7 +145,7 @@ ALL_DAMS = Study(
 
 
 def best_on_test(trials: pd.DataFrame) -> pd.DataFrame:
-    """Keep each model's trial of least test RMSE, from the results of ``LEAKY_REPLICATION``.
+    """Keep each model's trial of least test RMSE, from the ``trials`` of :data:`LEAKY_REPLICATION`.
 
     Examples
     --------
@@ -159,7 +159,9 @@ def best_on_test(trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def pooled_rmse(errors: pd.Series) -> float:
-    """Return the RMSE of all the predictions together, from the RMSEs of equally large splits.
+    """Return the RMSE of all the predictions together.
+
+    ``errors`` holds the RMSEs of equally large splits.
 
     Examples
     --------

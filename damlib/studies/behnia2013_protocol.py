@@ -13,16 +13,7 @@ from damlib.metrics import rmse
 from damlib.published.behnia2013 import ANFIS_PRESETS, GEP_PRESETS, preset
 from damlib.validation import spanning_split
 
-__all__ = [
-    "TARGET",
-    "choose_within_training",
-    "complete_cases",
-    "fit_trials",
-    "least_error",
-    "predict_or_mean",
-    "stand_in",
-    "trial_settings",
-]
+__all__ = ["complete_cases", "stand_in"]
 
 TARGET = "crest_settlement_m"
 Cases = tuple[Floats, Floats]
@@ -31,7 +22,7 @@ _FEWEST_DAMS = 13  # the fewest that leave three test dams; r² of two points is
 
 
 def complete_cases(cases: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Return the dams that have the paper's three inputs and a settlement; ours by default.
+    """Return the ``cases`` that have the paper's three inputs and a settlement; ours by default.
 
     Examples
     --------

@@ -17,12 +17,12 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from damlib._types import Floats
 from damlib.features import one_hot_features
 
-__all__ = ["CANDIDATES", "MARGIN", "GrowthLawRegressor", "physical_terms"]
+__all__ = ["CANDIDATES", "MARGIN"]
 
 #: The share of the power law's RMSE that a candidate has to remove.
 MARGIN = 0.10
 
-#: Each candidate's terms, from :func:`physical_terms`.
+#: The terms of each candidate, by its name.
 CANDIDATES = {
     "Height": ("height",),
     "Height + time": ("height", "time"),

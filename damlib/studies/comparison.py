@@ -15,14 +15,14 @@ from damlib.studies.learners import GRIDS, SQUIRRELS, tuned_methods
 from damlib.studies.store import Study
 from damlib.validation import Split, evaluate, repeated_folds, summarise
 
-__all__ = ["FAMILIES", "STUDIES", "comparison_results", "learning_curves", "trial_splits"]
+__all__ = ["comparison_results", "learning_curves"]
 
 TARGET = "crest_settlement_m"
 _FOLDS = {"folds": 5, "repeats": 10, "seed": 0}
 _CURVE_REPEATS = 5
 _SHARES = {"quarter": 0.25, "half": 0.5, "three quarters": 0.75}
 
-#: The families of models, each a function that returns its models by name.
+# The families of models, each a function that returns its models by name.
 FAMILIES: dict[str, Callable[[], dict[str, BaseEstimator]]] = {
     "simple": simple_models,
     "formulas": published_formulas,
@@ -89,7 +89,7 @@ PHYSICS = _study("physics", curves=True)
 EQUATIONS = _study("equations", curves=True, search=GRIDS)
 ENSEMBLES = _study("ensembles", curves=True, search=SQUIRRELS)
 
-#: The stored study of each family. All use the same folds.
+# The stored study of each family. All use the same folds.
 STUDIES = dict(zip(FAMILIES, [SIMPLE, FORMULAS, PHYSICS, EQUATIONS, ENSEMBLES], strict=True))
 
 
@@ -132,6 +132,8 @@ def comparison_results(
 
 def learning_curves(cases: pd.DataFrame | None = None) -> pd.DataFrame:
     """Return each fitted model's RMSE (columns) against the number of training dams (rows).
+
+    ``cases`` is as for :func:`comparison_results`.
 
     Examples
     --------

@@ -24,14 +24,7 @@ from damlib.settlement import SMALLEST_M
 from damlib.studies.candidates import CANDIDATES, GrowthLawRegressor, physical_terms
 from damlib.validation import fill_gaps
 
-__all__ = [
-    "FormulaRegressor",
-    "on_inputs",
-    "physics_candidates",
-    "published_formulas",
-    "simple_models",
-    "six_inputs",
-]
+__all__ = ["physics_candidates"]
 
 
 def six_inputs(dams: pd.DataFrame) -> pd.DataFrame:
@@ -59,12 +52,12 @@ def on_inputs(inputs: Callable[[pd.DataFrame], pd.DataFrame], model: BaseEstimat
     return Pipeline([("inputs", FunctionTransformer(inputs)), *fill_gaps(model).steps])
 
 
-class FormulaRegressor(RegressorMixin, BaseEstimator):
+class _FormulaRegressor(RegressorMixin, BaseEstimator):
     """A published formula of ``columns``, which predicts the training mean where it is undefined.
 
     Examples
     --------
-    >>> root = FormulaRegressor(formula=np.sqrt, columns=["x"]).fit(None, [1, 2])
+    >>> root = _FormulaRegressor(formula=np.sqrt, columns=["x"]).fit(None, [1, 2])
     >>> with np.errstate(invalid="ignore"):
     ...     root.predict(pd.DataFrame({"x": [9, -1]}))
     array([3. , 1.5])
@@ -142,13 +135,13 @@ def published_formulas() -> dict[str, BaseEstimator]:
         "Behnia, Eq. 13": (behnia2013.equation_13, THREE_INPUTS),
     }
     return {
-        name: on_inputs(_three_inputs, FormulaRegressor(formula=formula, columns=columns))
+        name: on_inputs(_three_inputs, _FormulaRegressor(formula=formula, columns=columns))
         for name, (formula, columns) in formulas.items()
     }
 
 
 def physics_candidates() -> dict[str, BaseEstimator]:
-    """The six models of :mod:`damlib.studies.candidates`.
+    """Return the six models of :mod:`damlib.studies.candidates` by name, not yet fitted.
 
     Examples
     --------

@@ -19,17 +19,15 @@ from damlib.studies.store import Study
 from damlib.validation import evaluate, fill_gaps, random_split, summarise
 
 __all__ = [
-    "COPYING",
     "ORDERS",
     "SHAP_RESAMPLES",
-    "UNTUNED",
     "UNTUNED_SPLITS",
     "predict_one_split",
     "untuned_model",
     "untuned_xgboost",
 ]
 
-#: Ordinary settings for a small table. No search chose them.
+# Ordinary settings for a small table. No search chose them.
 UNTUNED: dict[str, Any] = {
     "n_estimators": 150,
     "max_depth": 4,
@@ -37,7 +35,7 @@ UNTUNED: dict[str, Any] = {
     "subsample": 0.8,
 }
 
-#: The copies of the replication, less their seed.
+# The copies of the replication, less their seed.
 COPYING = {name: value for name, value in AUGMENTATION.items() if name != "random_state"}
 
 #: The paper's order of work, and the order that leaks.
@@ -45,12 +43,13 @@ ORDERS = ("split first", "augment first")
 
 
 def untuned_xgboost(seed: int = 0) -> BaseEstimator:
-    """Return XGBoost with the settings :data:`UNTUNED`, on one thread.
+    """Return XGBoost with ordinary settings for a small table, on one thread, seeded by ``seed``.
 
     Examples
     --------
-    >>> untuned_xgboost().n_estimators
-    150
+    >>> model = untuned_xgboost()
+    >>> model.n_estimators, model.max_depth, model.learning_rate, model.subsample
+    (150, 4, 0.08, 0.8)
     """
     from xgboost import XGBRegressor
 
@@ -60,7 +59,9 @@ def untuned_xgboost(seed: int = 0) -> BaseEstimator:
 def untuned_model(seed: int = 0, **copying: Any) -> Pipeline:
     """Return the paper's pipeline without its search: fill gaps, make copies, fit XGBoost.
 
-    Keywords replace the settings of :data:`COPYING`.
+    ``seed`` seeds the noise and the trees. Keywords replace the settings of
+    :class:`~damlib.NoiseAugmentedRegressor`: four copies, with 5% noise on the measured inputs and
+    the target.
 
     Examples
     --------
@@ -76,9 +77,19 @@ def predict_one_split(
 ) -> pd.DataFrame:
     """Predict the test rows of one 80/20 split with the untuned model and two baselines.
 
-    ``order="augment first"`` leaks on purpose: it copies every dam, then splits the rows. Keywords
-    replace the settings of :data:`COPYING`. The result is that of
-    :func:`damlib.validation.evaluate`, with ``seen``: whether a copy of the row was trained on.
+    The result is that of :func:`damlib.validation.evaluate`, with ``seen``: whether a copy of the
+    row was trained on.
+
+    Parameters
+    ----------
+    X, y
+        From :func:`damlib.published.li.inputs_and_target`.
+    order : {"split first", "augment first"}
+        The second leaks on purpose: it copies every dam, then splits the rows.
+    seed : int
+        Seeds the split, the noise and the trees.
+    **copying
+        As for :func:`untuned_model`.
 
     Examples
     --------

@@ -43,6 +43,8 @@ INTERVALS = Study("intervals", load_cfrd, {"coverage": 0.9}, [{"kind": k} for k 
 def coverage_table(lines: pd.DataFrame) -> pd.DataFrame:
     """Score each kind of interval: on all dams, on those up to the median height and on the rest.
 
+    ``lines`` are the results of :data:`INTERVALS`.
+
     Examples
     --------
     >>> coverage_table(INTERVALS.results()).columns.tolist()

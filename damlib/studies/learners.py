@@ -15,7 +15,7 @@ from damlib.published import li
 from damlib.squirrel import SquirrelSearchCV
 from damlib.studies.contenders import on_inputs, six_inputs
 
-__all__ = ["GRIDS", "SQUIRRELS", "tuned_methods", "untuned_methods"]
+__all__ = ["SQUIRRELS", "tuned_methods"]
 
 _ENSEMBLES = {"XGBoost": "XGBoost", "LightGBM": "LGBM", "Random forest": "RF"}
 
@@ -28,7 +28,7 @@ SQUIRRELS: dict[str, Any] = {
     "iterations": 3,
     "ranges": li.RANGES,
 }
-#: The other methods' search, also fixed beforehand: each setting of a small grid.
+# The other methods' search, also fixed beforehand: each setting of a small grid.
 GRIDS: dict[str, Any] = {
     "inner_folds": _INNER_FOLDS,
     "ANFIS": {"n_clusters": [2, 4, 8]},
@@ -72,6 +72,8 @@ def _search(name: str, model: BaseEstimator) -> BaseEstimator:
 
 def tuned_methods(names: Iterable[str]) -> dict[str, BaseEstimator]:
     """The named methods as models of a table of dams, each tuned whenever it is fitted.
+
+    The ``names`` are any of ANFIS, GEP, XGBoost, LightGBM, Random forest, MARS and GMDH.
 
     Examples
     --------

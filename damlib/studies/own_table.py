@@ -13,10 +13,10 @@ from damlib.studies.learners import untuned_methods
 from damlib.tables.columns import CFRD, SLOPES, Kind
 from damlib.validation import evaluate, repeated_folds
 
-__all__ = ["FEWEST_CASES", "SLOPES_SCOPE", "compare_methods", "kind_of", "prediction_table"]
+__all__: list[str] = []
 
-FEWEST_CASES = 15
-#: What a prediction for a table of slopes is, and is not.
+_FEWEST_CASES = 15
+# What a prediction for a table of slopes is, and is not.
 SLOPES_SCOPE = (
     "Screening estimates of slope displacement in an earthquake, learned from this table alone "
     "with default settings. Not a design."
@@ -76,9 +76,9 @@ def compare_methods(
     kind = kind_of(cases)
     y = cases[kind.target]
     measured, unmeasured = np.flatnonzero(y.notna()), np.flatnonzero(y.isna())
-    if len(measured) < FEWEST_CASES:
+    if len(measured) < _FEWEST_CASES:
         raise ValueError(
-            f"Comparing methods needs at least {FEWEST_CASES} rows with {kind.target}, "
+            f"Comparing methods needs at least {_FEWEST_CASES} rows with {kind.target}, "
             f"not {len(measured)}."
         )
     folds = repeated_folds(len(measured), _FOLDS, _REPEATS)

@@ -15,7 +15,14 @@ __all__ = ["Difference", "corrected_t_test", "fold_errors", "holm", "league_tabl
 
 
 class Difference(NamedTuple):
-    """A mean difference, the ends of its 95% confidence interval, and its two-sided p-value."""
+    """A mean difference, the ends of its 95% confidence interval, and its two-sided p-value.
+
+    Examples
+    --------
+    >>> mean, low, high, p = corrected_t_test([1, 2, 3, 2, 0, 4], 1 / 4)
+    >>> mean, round(low, 2), round(high, 2)
+    (2.0, -0.35, 4.35)
+    """
 
     mean: float
     low: float
@@ -26,8 +33,9 @@ class Difference(NamedTuple):
 def corrected_t_test(differences: ArrayLike, test_to_train: float) -> Difference:
     """The paired t-test for overlapping folds (Nadeau and Bengio 2003).
 
-    For J differences of variance s², the variance of their mean is taken as
-    (1/J + ``test_to_train``) s². A ratio of zero gives the ordinary test.
+    For J ``differences`` of variance s², one for each split, the variance of their mean is taken as
+    (1/J + ``test_to_train``) s². That is the ratio of test rows to training rows; zero gives the
+    ordinary test.
 
     Examples
     --------
@@ -49,7 +57,7 @@ def corrected_t_test(differences: ArrayLike, test_to_train: float) -> Difference
 
 
 def holm(p_values: ArrayLike) -> Floats:
-    """Raise p-values by Holm's step-down rule, to allow for having made several tests.
+    """Raise ``p_values`` by Holm's step-down rule, to allow for having made several tests.
 
     Examples
     --------
@@ -64,6 +72,8 @@ def holm(p_values: ArrayLike) -> Floats:
 
 def fold_errors(predictions: pd.DataFrame) -> pd.DataFrame:
     """Each model's squared error on each split, scaled so that a column's mean is its pooled MSE.
+
+    ``predictions`` is from :func:`damlib.validation.evaluate`.
 
     Examples
     --------
@@ -83,6 +93,8 @@ def league_table(predictions: pd.DataFrame, reference: str = "Power law") -> pd.
     ----------
     predictions : DataFrame
         From :func:`damlib.validation.evaluate`, on repeated k-fold splits.
+    reference : str
+        The name of the model to beat.
 
     Returns
     -------

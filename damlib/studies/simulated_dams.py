@@ -21,7 +21,7 @@ from damlib.metrics import r2, rmse
 from damlib.studies.ensembles import UNTUNED, untuned_xgboost
 from damlib.studies.store import Study
 
-__all__ = ["DAMS_NEEDED", "simulate_dams"]
+__all__ = ["DAMS_NEEDED"]
 
 # One question a tree, and the gamma loss, under which the trees multiply instead of adding.
 _STUMPS = {"max_depth": 1, "objective": "reg:gamma"}

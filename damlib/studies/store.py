@@ -30,7 +30,14 @@ _LIBRARIES = ("damlib", "numpy", "scipy", "pandas", "scikit-learn", "numba", "li
 
 
 class StaleResults(RuntimeError):
-    """Stored results are missing, or were made from other data or settings."""
+    """Stored results are missing, or were made from other data or settings.
+
+    Examples
+    --------
+    >>> Study("never-run", pd.DataFrame, {}, [], print).results()
+    Traceback (most recent call last):
+    damlib.studies.store.StaleResults: The study 'never-run' has no stored result. ...
+    """
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,14 @@ class Study:
         The keywords of each call of ``run``. A finished task is never run twice.
     run : callable
         ``run(cases, settings, **task)`` returns that task's lines as a DataFrame.
+
+    Examples
+    --------
+    >>> from damlib.studies.tuning import TUNING
+    >>> TUNING.tasks[0]
+    {'model': 'XGBoost', 'population': 25}
+    >>> TUNING.results().columns.tolist()
+    ['model', 'population', 'iteration', 'evaluations', 'cv_rmse', 'settings']
     """
 
     name: str
@@ -59,6 +74,8 @@ class Study:
 
     def results(self, cases: pd.DataFrame | None = None, n_jobs: int = -1) -> pd.DataFrame:
         """Return the stored result or, for other ``cases``, compute one and keep it.
+
+        It is kept in the folder ``damlib-results``, and computed by ``n_jobs`` processes.
 
         Raises
         ------

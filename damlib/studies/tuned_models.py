@@ -1,4 +1,8 @@
-"""Rebuilding and scoring the models that the searches of :mod:`damlib.studies.tuning` chose."""
+"""Rebuilding and scoring the models that the searches of :mod:`damlib.studies.tuning` chose.
+
+``results`` are those of ``TUNING``, ``GROUPED_TUNING`` or ``PERCENT_TUNING``. A search is named by
+its ``model`` and its ``population`` of squirrels.
+"""
 
 import json
 from collections.abc import Iterable
@@ -9,14 +13,7 @@ from sklearn.pipeline import Pipeline
 from damlib.published import li
 from damlib.validation import summarise
 
-__all__ = [
-    "best_runs",
-    "final_lines",
-    "predict_tuned",
-    "score_table",
-    "settled_at",
-    "tuned_model",
-]
+__all__ = ["final_lines", "predict_tuned", "score_table", "settled_at", "tuned_model"]
 
 
 def final_lines(results: pd.DataFrame) -> pd.DataFrame:
@@ -79,8 +76,9 @@ def predict_tuned(
 ) -> pd.DataFrame:
     """Fit each search's winner to the training dams, and predict both sets.
 
-    ``searches`` are pairs of model and population. The training ``set`` is the rows that the model
-    was fitted to, copies included; the test set is the held-out dams alone.
+    ``searches`` are pairs of model and population. ``cases`` and ``unit`` (``"m"`` or ``"pct"``)
+    are the dams and the unit that they were run on. The training ``set`` is the rows that the
+    model was fitted to, copies included; the test set is the held-out dams alone.
 
     Examples
     --------
@@ -105,6 +103,8 @@ def predict_tuned(
 
 def score_table(predictions: pd.DataFrame) -> pd.DataFrame:
     """Return the paper's five measures: models down, and ``(set, measure)`` across.
+
+    ``predictions`` is from :func:`predict_tuned`.
 
     Examples
     --------

@@ -86,7 +86,7 @@ def _race(cases: pd.DataFrame, settings: Mapping[str, Any], method: str, seed: i
 
 
 def outer_splits(n_dams: int) -> list[Split]:
-    """Return the ten outer splits of :data:`NESTED_TUNING`: five folds, dealt twice.
+    """Return the ten outer splits of :data:`NESTED_TUNING`: ``n_dams`` in five folds, dealt twice.
 
     Examples
     --------
@@ -117,13 +117,14 @@ def _nest(cases: pd.DataFrame, settings: Mapping[str, Any], folds: str, split: i
 #: The paper's twelve searches. A line holds the best ``cv_rmse`` and its ``settings`` (as JSON)
 #: for one ``model``, ``population`` and ``iteration``, and the ``evaluations`` so far.
 TUNING = _convergence_study("li-tuning", li.POPULATIONS, "leaky rows", "m")
-#: The same with 25 squirrels, and with each dam and its copies kept in one fold.
+#: The searches with 25 squirrels, with each dam and its copies kept in one fold.
 GROUPED_TUNING = _convergence_study("li-grouped-tuning", li.POPULATIONS[:1], "dams", "m")
-#: The same as :data:`TUNING` with 25 squirrels, and with the settlement in % of height.
+#: The searches with 25 squirrels, with the settlement in % of height.
 PERCENT_TUNING = _convergence_study("li-percent-tuning", li.POPULATIONS[:1], "leaky rows", "pct")
 
-#: XGBoost on folds of dams: the best ``cv_rmse`` after each number of ``evaluations``, for each
-#: ``method`` and ``seed``, and the test RMSE of the last winner.
+#: A race between the squirrel search and a random search, tuning XGBoost on folds of dams. It holds
+#: the best ``cv_rmse`` after each number of ``evaluations``, for each ``method`` and ``seed``, and
+#: the test RMSE of the last winner.
 SQUIRRELS_AGAINST_RANDOM = Study(
     "li-squirrels-against-random",
     load_cfrd,
@@ -132,7 +133,7 @@ SQUIRRELS_AGAINST_RANDOM = Study(
     _race,
 )
 
-#: XGBoost tuned afresh in each of :func:`outer_splits`: the lines of
+#: XGBoost tuned afresh in each of :func:`outer_splits`. It holds the lines of
 #: :func:`damlib.validation.evaluate`, with the search's own ``cv_rmse`` and its ``settings``.
 NESTED_TUNING = Study(
     "li-nested-tuning",

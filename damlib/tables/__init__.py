@@ -2,6 +2,5 @@
 
 from damlib.tables.export import export_table
 from damlib.tables.read import read_cases
-from damlib.tables.schema import check_cases
 
-__all__ = ["check_cases", "export_table", "read_cases"]
+__all__ = ["export_table", "read_cases"]

@@ -7,7 +7,7 @@ from math import nan
 from damlib.tables.columns import Category
 from damlib.tables.files import Cell
 
-__all__ = ["decimal_mark", "to_class", "to_number", "to_text"]
+__all__: list[str] = []
 
 _BLANKS = {"", "-", "--", "–", "—", "−", "n/a", "#n/a"}
 # "Nan" and "Na" could be names, so these words are gaps only among numbers and classes.

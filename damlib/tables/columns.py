@@ -6,17 +6,7 @@ from math import inf
 
 import pandas as pd
 
-__all__ = [
-    "CFRD",
-    "MOVEMENTS",
-    "SLOPES",
-    "Category",
-    "Column",
-    "Kind",
-    "Number",
-    "Text",
-    "describe",
-]
+__all__ = ["CFRD", "SLOPES", "Kind", "describe"]
 
 
 def _units(factors: Mapping[str, float]) -> dict[str, float]:
@@ -80,14 +70,29 @@ class Number(Column):
 
 @dataclass(frozen=True)
 class Kind:
-    """One kind of table: its columns, those that a file must have, and the measured response."""
+    """One kind of table: :data:`CFRD` or :data:`SLOPES`.
+
+    Attributes
+    ----------
+    columns : tuple
+        What each column accepts, which :func:`describe` puts in words.
+    required : tuple of str
+        The columns that a file must have.
+    target : str
+        The column that is to be predicted.
+
+    Examples
+    --------
+    >>> CFRD.required, CFRD.target
+    (('height_m',), 'crest_settlement_m')
+    """
 
     columns: tuple[Column, ...]
     required: tuple[str, ...]
     target: str
 
 
-#: The movements of a rockfill dam, each held in metres (``_m``) and in % of height (``_pct``).
+# The movements of a rockfill dam, each held in metres (``_m``) and in % of height (``_pct``).
 MOVEMENTS = {
     "internal_settlement": (
         "internal settlement, construction settlement, settlement during construction"
@@ -160,7 +165,7 @@ SLOPES = Kind(
 
 
 def describe(kind: Kind) -> pd.DataFrame:
-    """List the headers, units and values that each column of a kind of table accepts.
+    """List the headers, units and values that each column of a ``kind`` of table accepts.
 
     Examples
     --------

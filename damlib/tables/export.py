@@ -15,9 +15,10 @@ _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def export_table(table: pd.DataFrame, file_type: str = "xlsx") -> bytes:
-    """Return the bytes of an xlsx or CSV file in which no text can run as a formula.
+    """Return ``table`` as the bytes of a file in which no text can run as a formula.
 
-    A workbook stores such text as text. CSV has no types, so there it gets a leading apostrophe.
+    ``file_type`` is ``"xlsx"`` or ``"csv"``. A workbook stores such text as text. CSV has no types,
+    so there it gets a leading apostrophe.
 
     Examples
     --------

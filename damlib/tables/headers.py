@@ -9,7 +9,7 @@ from itertools import product
 
 from damlib.tables.columns import CFRD, SLOPES, Column, Kind, Number, Text
 
-__all__ = ["Heading", "count_known", "is_unit_row", "match_headers"]
+__all__: list[str] = []
 
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _WORDS = re.compile(r"[^\W_]+|%")

@@ -8,7 +8,7 @@ import pandera.pandas as pa
 
 from damlib.tables.columns import CFRD, MOVEMENTS, Category, Column, Kind, Number
 
-__all__ = ["check_cases", "place"]
+__all__: list[str] = []
 
 _SUMMARIES = ["total", "sum", "mean", "average", "median", "minimum", "maximum", "min", "max"]
 
