@@ -9,18 +9,26 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.stats import friedmanchisquare
 
 from damlib._checks import check_choice
 
-__all__ = ["FriedmanResult", "friedman_test", "rank_models", "zorlu_scores"]
+__all__ = ["FriedmanResult", "friedman_test", "zorlu_scores"]
 
 _HIGH_IS_GOOD = ("r2", "squared_correlation", "vaf", "a20")
 _LOW_IS_GOOD = ("rmse", "mse", "mae", "error_sd", "rrmse", "relative_error")
 
 
 class FriedmanResult(NamedTuple):
-    """The Friedman statistic, its p-value, and each model's mean rank (1 is best)."""
+    """The Friedman ``statistic``, its ``pvalue``, and the models' ``mean_ranks`` (1 is best).
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"r2": [0.2, 0.9, 0.5]}, index=["a", "b", "c"])
+    >>> friedman_test(table).mean_ranks.to_dict()
+    {'a': 3.0, 'b': 1.0, 'c': 2.0}
+    """
 
     statistic: float
     pvalue: float
@@ -49,7 +57,8 @@ def rank_models(table: pd.DataFrame) -> pd.DataFrame:
 def zorlu_scores(table: pd.DataFrame) -> pd.DataFrame:
     """Give the best of k models k points on each measure, and the worst 1 (Zorlu et al., 2008).
 
-    A model's total is the sum of its row.
+    ``table`` has a row for each model and a column for each measure, and so has the result. A
+    model's total is the sum of its row.
 
     Examples
     --------
@@ -60,11 +69,21 @@ def zorlu_scores(table: pd.DataFrame) -> pd.DataFrame:
     return len(table) + 1 - rank_models(table)
 
 
+def friedman_statistic(mean_ranks: ArrayLike, trials: int) -> float:
+    """Return Friedman's χ² from the models' mean ranks over ``trials``, as a paper prints them.
+
+    Mean ranks do not show ties, so this lacks the correction for them in :func:`friedman_test`.
+    """
+    ranks = np.asarray(mean_ranks, dtype=float)
+    k = len(ranks)
+    return float(12 * trials / (k * (k + 1)) * np.sum((ranks - (k + 1) / 2) ** 2))
+
+
 def friedman_test(table: pd.DataFrame) -> FriedmanResult:
     """Test whether three or more models' mean ranks differ by more than chance (Demšar, 2006).
 
-    The p-value takes the columns for independent trials, which several measures of one test set
-    are not.
+    ``table`` has a row for each model and a column for each measure. The p-value takes the columns
+    for independent trials, which several measures of one test set are not.
 
     Examples
     --------

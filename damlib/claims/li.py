@@ -10,7 +10,7 @@ from damlib.claims.reading import published
 from damlib.datasets import load_cfrd
 from damlib.features import NUMERIC_FEATURES
 from damlib.published import li
-from damlib.ranking import friedman_test, rank_models, zorlu_scores
+from damlib.ranking import friedman_statistic, friedman_test, rank_models, zorlu_scores
 from damlib.squirrel import levy_steps, relocate
 from damlib.studies import tuned_models
 from damlib.studies.ensembles import UNTUNED_SPLITS
@@ -42,8 +42,7 @@ def _arithmetic() -> dict[str, Measured]:
     blocks, k = len(li.MEASURES), len(li.MODELS)
     found: dict[str, Measured] = {}
     for part in _SETS:
-        spread = ((_printed(f"li-rank-{part}") - (k + 1) / 2) ** 2).sum()
-        statistic = 12 * blocks / (k * (k + 1)) * spread
+        statistic = friedman_statistic(_printed(f"li-rank-{part}"), blocks)
         found[f"li-friedman-{part}-statistic"] = statistic
         found[f"li-friedman-{part}-p"] = chi2.sf(statistic, k - 1)
     totals = _printed("li-zorlu-total")

@@ -7,10 +7,10 @@ from sklearn.pipeline import Pipeline
 from damlib.claims.judging import Finding, Measured
 from damlib.explain import ice_curves, importance, shap_values
 
-__all__ = ["PUBLISHED_ORDER", "explanation_measurements"]
+__all__: list[str] = []
 
-#: The inputs from most to least influential, according to the paper.
-PUBLISHED_ORDER = ["H", "Fc_R", "Fc_G", "IRS_VH", "IRS_M-MH", "SF", "MP", "e", "IRS_MH-VH"]
+# The inputs from most to least influential, according to the paper.
+_PUBLISHED_ORDER = ["H", "Fc_R", "Fc_G", "IRS_VH", "IRS_M-MH", "SF", "MP", "e", "IRS_MH-VH"]
 _SIGNS = {
     "h": ("H", 1),
     "rock": ("Fc_R", -1),
@@ -37,11 +37,11 @@ def _turning_point(values: pd.Series, effects: pd.Series) -> float:
 
 
 def _sizes(sizes: pd.Series, effects: pd.DataFrame) -> dict[str, Measured]:
-    ranks = sizes[PUBLISHED_ORDER].rank(ascending=False)
-    agreement = _trend(ranks, pd.Series(range(len(ranks)), PUBLISHED_ORDER))
+    ranks = sizes[_PUBLISHED_ORDER].rank(ascending=False)
+    agreement = _trend(ranks, pd.Series(range(len(ranks)), _PUBLISHED_ORDER))
     merged = effects.drop(columns="Fc_R").abs().mean().rank(ascending=False)
     lead = sizes["H"] / sizes.drop("H").max()
-    shared = len(set(sizes.index[:5]) & set(PUBLISHED_ORDER[:5]))
+    shared = len(set(sizes.index[:5]) & set(_PUBLISHED_ORDER[:5]))
     small = sizes[["MP", "e"]].max() / sizes["H"]
     return {
         "li-shap-height-first": sizes.index[0],

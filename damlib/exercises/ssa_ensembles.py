@@ -18,6 +18,7 @@ from damlib.exercises.questions import Question
 from damlib.explain import importance, shap_values, shapley_value
 from damlib.metrics import a20, r2, squared_correlation
 from damlib.published.li import inputs_and_target
+from damlib.ranking import friedman_statistic
 from damlib.squirrel import glide
 from damlib.studies.ensembles import untuned_model, untuned_xgboost
 from damlib.validation import fill_gaps
@@ -47,9 +48,8 @@ def _both_folds(score: Callable[[Floats, Floats], float]) -> list[float]:
 
 
 def _friedman(blocks: int, freedom: int) -> list[float]:
-    ranks = np.array([published(f"li-rank-test-{name}") for name in ("xgboost", "rf", "lgbm")])
-    k = len(ranks)
-    statistic = 12 * blocks / (k * (k + 1)) * np.sum((ranks - (k + 1) / 2) ** 2)
+    ranks = [published(f"li-rank-test-{name}") for name in ("xgboost", "rf", "lgbm")]
+    statistic = friedman_statistic(ranks, blocks)
     return [statistic, chi2.sf(statistic, freedom)]
 
 
@@ -85,7 +85,9 @@ QUESTIONS = {
         expected=lambda: _glide(0.8),
         probe=lambda function: function(_HERE.copy(), _TREE.copy(), 0.8),
         slips={
-            "Your squirrel has left the unit cube.": lambda: _HERE + 0.8 * 1.9 * (_TREE - _HERE),
+            "Your squirrel has a coordinate outside 0 to 1.": lambda: (
+                _HERE + 0.8 * 1.9 * (_TREE - _HERE)
+            ),
             "The gliding constant is missing.": lambda: _glide(0.8 / 1.9),
             "Your squirrel glides away from the tree.": lambda: _glide(-0.8),
         },
@@ -124,7 +126,9 @@ QUESTIONS = {
     "ssa-friedman": Question(
         expected=lambda: _friedman(5, 2),
         slips={
-            "The degrees of freedom are one fewer than the models.": lambda: _friedman(5, 3),
+            "The second argument of chi2.sf is one fewer than the number of models.": lambda: (
+                _friedman(5, 3)
+            ),
             "N counts the measures of the test set alone.": lambda: _friedman(10, 2),
         },
     ),

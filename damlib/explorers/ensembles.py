@@ -23,7 +23,14 @@ __all__ = ["augmentation_explorer", "ensemble_explorer", "shap_explorer"]
 
 
 def ensemble_explorer() -> Explorer:
-    """Vary the number and depth of the trees in a forest, or in boosting, on height alone."""
+    """Vary the number and depth of the trees in a forest, or in boosting, on height alone.
+
+    Examples
+    --------
+    >>> (ax,) = ensemble_explorer().draw(kind="Boosting", trees=1, depth=1).axes
+    >>> len(set(ax.lines[0].get_ydata()))  # a stump has two leaves
+    2
+    """
     dams = load_cfrd()
     X, y = dams[["height_m"]], dams["crest_settlement_m"]
     kinds = {"Random forest": RandomForestRegressor, "Boosting": GradientBoostingRegressor}
@@ -51,7 +58,14 @@ def ensemble_explorer() -> Explorer:
 
 
 def augmentation_explorer() -> Explorer:
-    """Vary the noise and the copies, and make them after or before the split."""
+    """Vary the noise and the copies, and make them after or before the split.
+
+    Examples
+    --------
+    >>> left, _ = augmentation_explorer().draw(percent=5, copies=1, order="split first").axes
+    >>> {rows.get_label(): len(rows.get_offsets()) for rows in left.collections}
+    {'Training rows': 118, 'Test rows': 15}
+    """
     dams = load_cfrd()
     X, y = one_hot_features(dams), dams["crest_settlement_m"]
 
@@ -67,13 +81,13 @@ def augmentation_explorer() -> Explorer:
             kept = ~more.X.index.isin(test["row"])
             trained, tested = (more.X["H"][kept], more.y[kept]), more.X["H"][test["row"]]
 
-        figure, (left, right) = new_figure(2, height=3.7)
+        figure, (left, right) = new_figure(2, height=4)
         look: dict[str, Any] = {"marker": "^", "color": COLOURS["vermilion"], "s": 22}
         left.scatter(*trained, s=6, color=COLOURS["blue"], alpha=0.45, label="Training rows")
         left.scatter(tested, test["observed"], label="Test rows", **look)
         left.set(xlabel=LABELS["height_m"], ylabel=LABELS["crest_settlement_m"])
         left.set_title(f"{test['seen'].sum()} of {len(test)} test rows are of training dams")
-        left.legend(loc="upper left", handletextpad=0.1)
+        figure.legend(loc="outside lower left", ncols=2, handletextpad=0.1)
         plot_parity(test["observed"], test["predicted"], ax=right, **look)
         right.set_title(
             f"Test R² = {r2(test['observed'], test['predicted']):.2f}".replace("-", "−")
@@ -94,7 +108,14 @@ def augmentation_explorer() -> Explorer:
 
 
 def shap_explorer() -> Explorer:
-    """Choose a dam, and see its prediction built up from Shapley values."""
+    """Choose a dam, and see its prediction built up from Shapley values.
+
+    Examples
+    --------
+    >>> (ax,) = shap_explorer().draw(dam="Shuibuya").axes
+    >>> ax.get_yticklabels()[0].get_text()  # the input that counts most
+    'H = 233'
+    """
     dams = load_cfrd()
     X, y = one_hot_features(dams), dams["crest_settlement_m"]
     model = untuned_model().fit(X, y)
@@ -106,7 +127,7 @@ def shap_explorer() -> Explorer:
         # Fixed margins hold the axes still from dam to dam, and spare a pass of layout.
         figure = Figure(figsize=(WIDTH, 3.5))
         figure.set_layout_engine("none")
-        plot_waterfall(explanation[row], ax=figure.add_axes((0.21, 0.15, 0.76, 0.67)))
+        plot_waterfall(explanation[row], ax=figure.add_axes((0.21, 0.15, 0.68, 0.67)))
         figure.suptitle(f"{dam}: fitted {fitted[row]:z.2f} m, measured {y[row]:.2f} m")
         return figure
 

@@ -55,11 +55,10 @@ def _draw_landscape(population: int, iteration: int, predators: float) -> Figure
     )
     best = result.best_values[: iteration + 1]
     curve.plot(best, drawstyle="steps-post", marker="o", markevery=[-1], clip_on=False)
-    curve.axhline(0.4, color=COLOURS["grey"], linestyle=":", linewidth=1)
-    curve.text(_ITERATIONS, 0.38, "Floor of the broad valley", ha="right", va="top", size=9)
-    curve.set(xlabel="Iteration", ylabel="Lowest height so far (–)")
+    curve.axhline(0.4, color=COLOURS["grey"], ls=":", lw=1, label="Floor of the broad valley")
+    curve.set(xlabel="Iteration", ylabel="Least value so far (–)")
     curve.set(xlim=(0, _ITERATIONS), ylim=(-0.02, 0.8))
-    figure.legend(loc="outside lower center", ncols=3)
+    figure.legend(loc="outside lower center", ncols=4, columnspacing=1, handletextpad=0.3)
     figure.suptitle(
         f"{population} squirrels, predator probability {predators:g}: "
         f"best {best[-1]:.3f} at iteration {iteration}"
@@ -68,7 +67,13 @@ def _draw_landscape(population: int, iteration: int, predators: float) -> Figure
 
 
 def landscape_explorer() -> Explorer:
-    """Squirrels on :func:`two_valleys`, by population, iteration and predator probability."""
+    """Watch squirrels on :func:`two_valleys`, by population, iteration and predator probability.
+
+    Examples
+    --------
+    >>> landscape_explorer().draw(population=25, iteration=30, predators=0).get_suptitle()
+    '25 squirrels, predator probability 0: best 0.400 at iteration 30'
+    """
     controls = [
         Slider("population", "Squirrels", [8, 25, 50], default=25, live=range(5, 101)),
         Slider("iteration", "Iteration", [0, 1, 3, 10, 30], 3, live=range(_ITERATIONS + 1)),
@@ -79,7 +84,19 @@ def landscape_explorer() -> Explorer:
 
 
 def convergence_explorer(cases: pd.DataFrame | None = None) -> Explorer:
-    """The twelve stored searches of the replication, by model and population."""
+    """Compare the twelve searches of the replication, by model and population.
+
+    Parameters
+    ----------
+    cases : DataFrame, optional
+        Dams to use in place of the book's. Their searches run afresh the first time.
+
+    Examples
+    --------
+    >>> (ax,) = convergence_explorer().draw(model="RF", population=75).axes
+    >>> [line.get_label() for line in ax.lines]
+    ['25 squirrels', '50 squirrels', '75 squirrels', '100 squirrels']
+    """
     results = TUNING.results(cases)
 
     def draw(model: str, population: int) -> Figure:
@@ -129,6 +146,17 @@ def _search_panel(cases: pd.DataFrame) -> widgets.Widget:
 
 
 def small_search(cases: pd.DataFrame | None = None) -> widgets.Widget | HTML:
-    """A button that runs a small search of the paper's kind on the training dams."""
-    note = "With a kernel, a button here runs a small search of your own, in a few seconds."
+    """Return controls and a button that run a small search of Li et al.'s kind.
+
+    Parameters
+    ----------
+    cases : DataFrame, optional
+        Dams to use in place of the book's. The search sees only the training dams.
+
+    Examples
+    --------
+    >>> [control.description for control in small_search().children[:5]]
+    ['Model', 'Folds of', 'Squirrels', 'Iterations', 'Run the search']
+    """
+    note = "In a live notebook, a button here runs a small search of your own in a few seconds."
     return kernel_only(lambda: _search_panel(load_cfrd() if cases is None else cases), note)

@@ -17,7 +17,28 @@ __all__ = ["plot_before_after", "plot_correlations", "plot_dams_needed", "plot_h
 def plot_height_fit(dams: pd.DataFrame, *models: Any, ax: Axes | None = None, **line: Any) -> Axes:
     """Plot the dams, and the curve of each model that was fitted to their heights alone.
 
-    Call it again with the same ``ax`` to add curves; ``line`` goes to ``Axes.plot``.
+    Parameters
+    ----------
+    dams : DataFrame
+        With ``height_m`` and ``crest_settlement_m``.
+    *models : estimator
+        Each fitted to ``dams[["height_m"]]``.
+    ax : Axes, optional
+        Where to draw. Pass the same one again to add curves.
+    **line
+        Passed to ``Axes.plot``.
+
+    Examples
+    --------
+    >>> from sklearn.tree import DecisionTreeRegressor
+    >>> from damlib import load_cfrd
+    >>> from damlib.plots.style import new_figure
+    >>> dams = load_cfrd()
+    >>> X, y = dams[["height_m"]], dams["crest_settlement_m"]
+    >>> tree = DecisionTreeRegressor(max_depth=2).fit(X, y)
+    >>> (curve,) = plot_height_fit(dams, tree, ax=new_figure()[1]).lines
+    >>> len(np.unique(curve.get_ydata()))  # one level for each leaf
+    4
     """
     ax = axes_or_new(ax)
     if not ax.collections:
@@ -30,7 +51,22 @@ def plot_height_fit(dams: pd.DataFrame, *models: Any, ax: Axes | None = None, **
 
 
 def plot_before_after(before: pd.Series, after: pd.Series, *, ax: Axes | None = None) -> Axes:
-    """Plot two histograms of one input on the same bins, as shares of their rows."""
+    """Plot two histograms of one input on the same bins, as shares of their rows.
+
+    Parameters
+    ----------
+    before, after : Series
+        The input without and with its noisy copies. The name of ``before`` labels the axis.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> heights = pd.Series([40, 90, 150], name="H")
+    >>> plot_before_after(heights, 1.05 * heights, ax=new_figure()[1]).get_xlabel()
+    'Height H (m)'
+    """
     ax = axes_or_new(ax)
     edges = np.histogram_bin_edges(pd.concat([before, after]).dropna(), 12)
     old, new = (100 * np.histogram(v.dropna(), edges)[0] / v.count() for v in (before, after))
@@ -43,7 +79,22 @@ def plot_before_after(before: pd.Series, after: pd.Series, *, ax: Axes | None = 
 
 
 def plot_correlations(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Map the Pearson correlation of each pair of columns, over the rows that have both."""
+    """Map the Pearson correlation of each pair of columns, over the rows that have both.
+
+    Parameters
+    ----------
+    table : DataFrame
+        Two or more numeric columns.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> table = pd.DataFrame({"a": [1, 2, 3], "b": [1, 3, 2]})
+    >>> [text.get_text() for text in plot_correlations(table, ax=new_figure()[1]).texts]
+    ['0.50']
+    """
     ax = axes_or_new(ax)
     lower = table.corr().iloc[1:, :-1]
     values = np.where(np.tri(len(lower), dtype=bool), lower, np.nan)
@@ -62,7 +113,20 @@ def plot_correlations(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 def plot_dams_needed(ratios: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Plot the median and middle half of each model's RMSE, as a share of the power law's.
 
-    ``ratios`` has a column for each model, and an index of ``n_dams`` and ``seed``.
+    Parameters
+    ----------
+    ratios : DataFrame
+        A column for each model and a row for each simulated table, indexed by its ``n_dams``.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> sizes = pd.Index([30, 30, 60, 60], name="n_dams")
+    >>> ratios = pd.DataFrame({"trees": [1.0, 1.5, 0.5, 1.0]}, sizes)
+    >>> plot_dams_needed(ratios, ax=new_figure()[1]).lines[-1].get_ydata().tolist()
+    [1.25, 0.75]
     """
     ax = axes_or_new(ax)
     ax.axhline(1, color="black", linewidth=1, linestyle="-", label="power law")

@@ -29,7 +29,25 @@ def plot_landscape(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Map a vectorised function of two variables, darker where it is lower."""
+    """Map a function of two variables, darker where it is lower.
+
+    Parameters
+    ----------
+    objective : callable
+        Takes an array with a row for each point, and returns a value for each.
+    bounds : sequence of (low, high)
+        The ranges of the two variables.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> box = [(0, 1), (0, 4)]
+    >>> ax = plot_landscape(lambda points: points.sum(axis=1), box, ax=new_figure()[1])
+    >>> ax.collections[0].levels[[0, -1]].tolist()
+    [0.0, 5.0]
+    """
     ax = axes_or_new(ax)
     across, up = np.meshgrid(*(np.linspace(low, high, 70) for low, high in bounds))
     heights = objective(np.column_stack([across.ravel(), up.ravel()])).reshape(across.shape)
@@ -44,7 +62,24 @@ def plot_landscape(
 def plot_squirrels(
     positions: Floats, came_from: Floats | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Mark squirrels, sorted from best to worst, with arrows from their earlier positions."""
+    """Mark each squirrel with the symbol of its tree: hickory, acorn or normal.
+
+    Parameters
+    ----------
+    positions : ndarray
+        Two coordinates for each squirrel, sorted from best to worst.
+    came_from : ndarray, optional
+        Their earlier positions, from which arrows are drawn.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> ax = plot_squirrels(np.zeros((10, 2)), ax=new_figure()[1])
+    >>> {marks.get_label(): len(marks.get_offsets()) for marks in ax.collections}
+    {'Hickory (best)': 1, 'Acorn': 3, 'Normal': 6}
+    """
     ax = axes_or_new(ax)
     if came_from is not None:
         ax.quiver(*came_from.T, *(positions - came_from).T, color="#333333", width=0.006, **_ARROWS)
@@ -55,21 +90,33 @@ def plot_squirrels(
 
 
 def plot_convergence(
-    results: pd.DataFrame,
-    model: str,
-    population: int | None = None,
-    *,
-    unit: str = "m",
-    ax: Axes | None = None,
+    results: pd.DataFrame, model: str, population: int | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Plot one model's best RMSE by iteration, from a study of :mod:`damlib.studies.tuning`.
+    """Plot one model's best RMSE by iteration, with a curve for each population.
 
-    There is one curve for each population. Given a ``population``, the others are faded.
+    Parameters
+    ----------
+    results : DataFrame
+        The results of :data:`damlib.studies.tuning.TUNING`.
+    model : {"XGBoost", "RF", "LGBM"}
+        Whose searches to plot.
+    population : int, optional
+        The number of squirrels to pick out; the other curves are faded.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> from damlib.studies.tuning import TUNING
+    >>> ax = plot_convergence(TUNING.results(), "RF", 75, ax=new_figure()[1])
+    >>> [line.get_label() for line in ax.lines if line.get_alpha() == 1]
+    ['75 squirrels']
     """
     ax = axes_or_new(ax)
     runs = results[results["model"] == model].groupby("population")
     for (size, run), marker in zip(runs, cycle("osD^"), strict=False):
         (line,) = ax.step(run["iteration"], run["cv_rmse"], where="post", label=f"{size} squirrels")
-        line.set(marker=marker, markevery=[-1], alpha=1 if population in (None, size) else 0.25)
-    ax.set(xlabel="Iteration", ylabel=f"Best RMSE ({unit})", title=model)
+        line.set(marker=marker, markevery=[-1], alpha=1 if population in (None, size) else 0.35)
+    ax.set(xlabel="Iteration", ylabel="Best RMSE (m)", title=model)
     return ax

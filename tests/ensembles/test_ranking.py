@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import chi2
 
 from damlib.metrics import scores
-from damlib.ranking import friedman_test, rank_models, zorlu_scores
+from damlib.ranking import friedman_statistic, friedman_test, rank_models, zorlu_scores
 
 
 def test_the_better_model_ranks_first_on_every_measure():
@@ -25,6 +25,7 @@ def test_friedman_statistic_is_demsars_formula(seed):
     statistic = 12 * n / (k * (k + 1)) * (np.sum(mean_ranks**2) - k * (k + 1) ** 2 / 4)
     np.testing.assert_allclose(result.mean_ranks, mean_ranks)
     assert result.statistic == pytest.approx(statistic)
+    assert friedman_statistic(mean_ranks, n) == pytest.approx(result.statistic)
     assert result.pvalue == pytest.approx(chi2.sf(statistic, k - 1))
 
 
