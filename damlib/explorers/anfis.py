@@ -8,12 +8,13 @@ from matplotlib.figure import Figure
 from damlib.anfis import ANFISRegressor
 from damlib.anfis.layers import Premise
 from damlib.anfis.memberships import SHAPES
-from damlib.datasets import LABELS, THREE_INPUTS, load_cfrd
+from damlib.datasets import LABELS
 from damlib.explorers.controls import Choice, Explorer, Slider
 from damlib.metrics import rmse
 from damlib.plots.anfis import plot_memberships, plot_rule_map
 from damlib.plots.dams import plot_scored_split
 from damlib.plots.style import new_figure
+from damlib.studies.behnia2013_protocol import complete_cases
 from damlib.validation import evaluate, random_split, repeated_folds
 
 __all__ = ["cluster_explorer", "membership_explorer"]
@@ -22,8 +23,15 @@ _EPOCHS = {"before training": 1, "after 100 epochs": 100}
 
 
 def membership_explorer() -> Explorer:
-    """Explore the shape and number of sets on height, before and after training."""
-    dams = load_cfrd().dropna(subset=THREE_INPUTS)
+    """Explore the shape and number of sets on height, before and after training.
+
+    Examples
+    --------
+    >>> figure = membership_explorer().draw(shape="bell", count=5, stage="before training")
+    >>> len(figure.axes[0].lines)  # a curve for each set
+    5
+    """
+    dams = complete_cases()
     X, y = dams[["height_m"]].to_numpy(), dams["crest_settlement_m"].to_numpy()
     train, test = random_split(len(dams))
     heights = np.linspace(X.min(), X.max(), 300)
@@ -49,8 +57,15 @@ def membership_explorer() -> Explorer:
 
 
 def cluster_explorer() -> Explorer:
-    """Explore the radius of subtractive clustering beside the count of fuzzy c-means."""
-    dams = load_cfrd().dropna(subset=THREE_INPUTS)
+    """Explore the radius of subtractive clustering beside the count of fuzzy c-means.
+
+    Examples
+    --------
+    >>> figure = cluster_explorer().draw(radius=0.3, count=2)
+    >>> [len(ax.patches) for ax in figure.axes]  # an ellipse for each rule
+    [4, 2]
+    """
+    dams = complete_cases()
     inputs = ["height_m", "shape_factor"]
     X, y = dams[inputs].to_numpy(), dams["crest_settlement_m"].to_numpy()
     folds = repeated_folds(len(dams), repeats=4)
@@ -80,7 +95,7 @@ def cluster_explorer() -> Explorer:
     radii = [0.15, 0.2, 0.3, 0.5, 0.7, 1.0]
     controls = [
         Slider("radius", "Radius", radii, default=0.5, live=[k / 20 for k in range(2, 25)]),
-        Slider("count", "Clusters", [1, 2, 3, 5, 8, 15], default=3, live=range(1, 21)),
+        Slider("count", "Count", [1, 2, 3, 5, 8, 15], default=3, live=range(1, 21)),
     ]
     alt = "Two maps of the dams by height and shape factor, with an ellipse for each rule."
     return Explorer("clusters", draw, controls, alt)

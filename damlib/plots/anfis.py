@@ -19,35 +19,85 @@ __all__ = ["plot_history", "plot_memberships", "plot_network", "plot_rule_map"]
 
 
 def plot_memberships(
-    premise: Premise, column: int, x: ArrayLike, *, ax: Axes | None = None, **line: Any
+    premise: Premise, column: int, x: ArrayLike, *, ax: Axes | None = None
 ) -> Axes:
-    """Plot every set of the input at position ``column`` over the values ``x``.
+    """Plot the membership function of every fuzzy set on one input.
 
-    ``line`` goes to ``Axes.plot``.
+    Parameters
+    ----------
+    premise : Premise
+        The IF parts, such as a fitted model's ``premise_``.
+    column : int
+        The position of the input.
+    x : array-like
+        The values of that input at which to draw.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.anfis.partitions import grid_partition
+    >>> from damlib.plots.style import new_figure
+    >>> premise = grid_partition(np.array([[20.0], [220.0]]), 2, "triangular")
+    >>> ax = plot_memberships(premise, 0, [70.0], ax=new_figure()[1])
+    >>> [line.get_ydata().round(2).tolist() for line in ax.lines]
+    [[0.75], [0.25]]
     """
     ax = axes_or_new(ax)
-    ax.set_prop_cycle(None)
     for parameters in premise.parameters[:, column].T:
-        ax.plot(x, membership(premise.shape, x, *parameters), **line)
+        ax.plot(x, membership(premise.shape, x, *parameters))
     ax.set(ylabel="Membership (–)", ylim=(-0.03, 1.05), yticks=[0, 0.5, 1])
     return ax
 
 
-def plot_history(model: ANFISRegressor, *, unit: str = "m", ax: Axes | None = None) -> Axes:
-    """Plot a fitted model's training and checking error by epoch, and mark the epoch kept."""
+def plot_history(model: ANFISRegressor, *, ax: Axes | None = None) -> Axes:
+    """Plot the training and checking error by epoch, and mark the epoch kept.
+
+    Parameters
+    ----------
+    model : ANFISRegressor
+        Fitted to a target in metres, with or without checking cases.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> model = ANFISRegressor(epochs=1).fit([[30], [90], [150]], [0.1, 0.2, 0.4])
+    >>> [line.get_label() for line in plot_history(model, ax=new_figure()[1]).lines]
+    ['Training', 'Epoch 1, kept']
+    """
     ax = axes_or_new(ax)
     history = model.history_.set_index("epoch").dropna(axis="columns")
     for name, errors in history.items():
         ax.plot(errors, label=str(name).removesuffix("_rmse").capitalize())
     kept = history.iloc[model.best_epoch_ - 1, -1]
     ax.plot(model.best_epoch_, kept, "o", color="black", label=f"Epoch {model.best_epoch_}, kept")
-    ax.set(xlabel="Epoch", ylabel=f"RMSE ({unit})")
+    ax.set(xlabel="Epoch", ylabel="RMSE (m)")
     ax.legend()
     return ax
 
 
 def plot_rule_map(premise: Premise, X: Floats, *, ax: Axes | None = None) -> Axes:
-    """Plot the cases of two inputs, with each Gaussian rule's centre and half-strength contour."""
+    """Plot the cases, each rule's centre, and the ellipse on which it fires with strength ½.
+
+    Parameters
+    ----------
+    premise : Premise
+        The IF parts, with Gaussian sets on two inputs.
+    X : ndarray of shape (cases, 2)
+        The inputs of the cases.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.anfis.partitions import grid_partition
+    >>> from damlib.plots.style import new_figure
+    >>> X = np.array([[30.0, 8.0], [180.0, 2.0]])
+    >>> len(plot_rule_map(grid_partition(X, 3), X, ax=new_figure()[1]).patches)
+    9
+    """
     if premise.shape != "gaussian" or premise.parameters.shape[1] != 2:
         raise ValueError("A map of rules needs Gaussian sets on exactly two inputs.")
     ax = axes_or_new(ax)
@@ -61,7 +111,24 @@ def plot_rule_map(premise: Premise, X: Floats, *, ax: Axes | None = None) -> Axe
 
 
 def plot_network(inputs: tuple[str, str], target: str, *, ax: Axes | None = None) -> Axes:
-    """Draw the five layers of a grid with two inputs and two sets on each."""
+    """Draw the five layers of a grid with two inputs and two sets on each.
+
+    Parameters
+    ----------
+    inputs : (str, str)
+        The labels of the two inputs.
+    target : str
+        The label of the prediction.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> ax = plot_network(("H", "t"), "S", ax=new_figure()[1])
+    >>> [text.get_text() for text in ax.texts if text.get_position()[0] == 5]
+    ['S', '5\\nSum']
+    """
     ax = axes_or_new(ax)
     rules = range(4)
     links: list[Any] = [((0, 2 * j + 0.5), (1, 2 * j + k)) for j, k in product(range(2), repeat=2)]
@@ -77,15 +144,15 @@ def plot_network(inputs: tuple[str, str], target: str, *, ax: Axes | None = None
         [rf"$\bar w_{r + 1} f_{r + 1}$" for r in rules],
         [target],
     ]
-    titles = ["Inputs", "1\nMembership", "2\nFiring strength", "3\nWeight", "4\nAnswer", "5\nSum"]
+    titles = ["Inputs", "1\nMembership", "2\nStrength", "3\nWeight", "4\nAnswer", "5\nSum"]
     for layer, (labels, title) in enumerate(zip(nodes, titles, strict=True)):
-        box = {"boxstyle": "circle,pad=0.35", "facecolor": "white"}
+        box = {"boxstyle": "circle,pad=0.25", "facecolor": "white"}
         if layer in (1, 4):
-            box = {"boxstyle": "square,pad=0.45", "facecolor": "#CDE7F6"}
+            box = {"boxstyle": "square,pad=0.35", "facecolor": "#CDE7F6"}
         for place, label in enumerate(labels):
             height = (place + 0.5) * 4 / len(labels) - 0.5
-            ax.text(layer, height, label, ha="center", va="center", size=12, bbox=box)
-        ax.text(layer, -0.55, title, ha="center", va="bottom", size=10)
+            ax.text(layer, height, label, ha="center", va="center", size=15, bbox=box)
+        ax.text(layer, -0.55, title, ha="center", va="bottom", size=12)
     ax.set(xlim=(-0.35, 5.3), ylim=(3.4, -1.2))
     ax.set_axis_off()
     return ax

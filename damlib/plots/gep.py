@@ -22,6 +22,17 @@ _FUNCTION_FILL, _TERMINAL_FILL = "#BFE0F5", "#FCE9C0"
 def plot_gene(gene: Ints, layout: Layout, inputs: Sequence[str], ax: Axes | None = None) -> Axes:
     """Draw a gene as numbered boxes under "head" and "tail". Unread symbols are dashed.
 
+    Parameters
+    ----------
+    gene : ndarray
+        One row of a chromosome.
+    layout : Layout
+        The gene's layout.
+    inputs : sequence of str
+        The names of the inputs.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
+
     Examples
     --------
     >>> from damlib.gep import gene_layout, read_gene
@@ -43,7 +54,7 @@ def plot_gene(gene: Ints, layout: Layout, inputs: Sequence[str], ax: Axes | None
         ax.add_patch(box)
         text = _TYPESET.get(sign, sign)
         ax.text(position, 0.43, text, ha="center", va="center", color=colour, parse_math=False)
-        ax.text(position, -0.12, str(position), ha="center", va="top", size=8.5)
+        ax.text(position, -0.12, str(position), ha="center", va="top", size="small")
     for name, first, last in (("head", 1, layout.head), ("tail", layout.head + 1, len(signs))):
         left, right = first - 0.45, last + 0.45
         ax.plot([left, left, right, right], [1.02, 1.15, 1.15, 1.02], "-k", linewidth=1)
@@ -55,6 +66,13 @@ def plot_gene(gene: Ints, layout: Layout, inputs: Sequence[str], ax: Axes | None
 
 def plot_tree(tree: Node, ax: Axes | None = None) -> Axes:
     """Draw an expression tree from the root down: functions round, terminals square.
+
+    Parameters
+    ----------
+    tree : Node
+        The root, such as one of a fitted model's ``trees_``.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
 
     Examples
     --------
@@ -87,25 +105,32 @@ def plot_tree(tree: Node, ax: Axes | None = None) -> Axes:
     return axes
 
 
-def plot_history(history: pd.DataFrame, ax: Axes | None = None, unit: str = "") -> Axes:
-    """Draw the best and the median training RMSE by generation, from ``GEPRegressor.history_``.
+def plot_history(history: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the best and the median training RMSE by generation.
 
     The scale is logarithmic, so an error of zero falls off the bottom.
+
+    Parameters
+    ----------
+    history : DataFrame
+        The ``history_`` of a ``GEPRegressor`` fitted to a target in metres.
+    ax : Axes, optional
+        Where to draw; a new figure by default.
 
     Examples
     --------
     >>> from damlib.plots.style import new_figure
     >>> history = pd.DataFrame({"best_rmse": [0.3, 0.1], "median_rmse": [9.0, 2.0]})
-    >>> plot_history(history, new_figure()[1], unit="m").get_ylabel()
-    'Training RMSE (m)'
+    >>> best = plot_history(history, new_figure()[1]).lines[-1]
+    >>> best.get_label(), best.get_ydata().tolist()
+    ('Best', [0.3, 0.1])
     """
     ax = axes_or_new(ax)
     ax.plot(
         history["median_rmse"], ":o", color=COLOURS["grey"], lw=1.2, label="Median", markevery=[-1]
     )
     ax.plot(history["best_rmse"], "-o", color=COLOURS["blue"], label="Best", markevery=[-1])
-    ax.set(xlabel="Generation", yscale="log")
-    ax.set_ylabel(f"Training RMSE ({unit})" if unit else "Training RMSE", parse_math=False)
+    ax.set(xlabel="Generation", ylabel="Training RMSE (m)", yscale="log")
     ax.legend(loc="upper right")
     return ax
 
