@@ -24,7 +24,7 @@ __all__ = ["Choice", "Control", "Explorer", "Slider", "kernel_only"]
 
 
 class Control(ABC):
-    """One argument of an explorer's drawing function.
+    """One argument of an explorer's drawing function: the base of ``Slider`` and ``Choice``.
 
     Parameters
     ----------
@@ -36,6 +36,12 @@ class Control(ABC):
         One of ``values``; the first if not given.
     live : iterable, optional
         Finer values for a reader with a kernel. They must include the default.
+
+    Examples
+    --------
+    >>> control = Slider("seed", "Split seed", range(3), live=range(100))
+    >>> control.default, control.values, len(control.live)
+    (0, [0, 1, 2], 100)
     """
 
     def __init__(
@@ -76,7 +82,13 @@ class Control(ABC):
 
 
 class Slider(Control):
-    """A control for ordered values."""
+    """A slider, for ordered values. Its parameters are those of :class:`Control`.
+
+    Examples
+    --------
+    >>> Slider("radius", "Radius", [0.25, 0.5, 1.0], default=0.5).widget().label
+    '0.5'
+    """
 
     def widget(self) -> widgets.Widget:
         return widgets.SelectionSlider(continuous_update=False, **self._widget_settings())
@@ -92,7 +104,13 @@ class Slider(Control):
 
 
 class Choice(Control):
-    """A control for named alternatives."""
+    """A menu, for named alternatives. Its parameters are those of :class:`Control`.
+
+    Examples
+    --------
+    >>> Choice("model", "Model", ["MARS", "GMDH"]).widget().value
+    'MARS'
+    """
 
     def widget(self) -> widgets.Widget:
         return widgets.Dropdown(**self._widget_settings())
@@ -197,7 +215,21 @@ class Explorer:
 
 
 def kernel_only(make_widget: Callable[[], widgets.Widget], note: str) -> widgets.Widget | HTML:
-    """Return a widget that needs a kernel or, on the static site, a note that says so."""
+    """Return a widget that needs a kernel or, on the static site, a note that says so.
+
+    Parameters
+    ----------
+    make_widget : callable
+        Takes no arguments and returns the widget. The site's build does not call it.
+    note : str
+        What the site shows in its place.
+
+    Examples
+    --------
+    >>> from ipywidgets import Button
+    >>> kernel_only(lambda: Button(description="Run"), "This needs a kernel.").description
+    'Run'
+    """
     if frames_folder():
         return HTML(f'<p class="damlib-kernel-only">{escape(note)}</p>')
     return make_widget()

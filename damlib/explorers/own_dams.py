@@ -23,11 +23,12 @@ def _draw(height: int, shape_factor: float, foundation: str, coverage: int) -> F
     heights = np.linspace(10, 300, 60)
     band = predict_settlement({"height_m": heights}, coverage=coverage / 100).set_axis(heights)
 
-    figure, ax = new_figure(height=4.6)
+    figure, ax = new_figure(height=4.9)
     plot_band(band, load_cfrd(), similar_dams(dam, count=4), ax=ax)
     estimate, lower, upper = result[["settlement_m", "lower_m", "upper_m"]]
     reach = [[estimate - lower], [upper - estimate]]
-    ax.errorbar(height, estimate, reach, fmt="*", ms=14, capsize=5, color=COLOURS["vermilion"])
+    red = COLOURS["vermilion"]
+    ax.errorbar(height, estimate, reach, fmt="*", ms=14, capsize=5, color=red, zorder=4)
     ax.set(xlim=(0, 305), ylim=(0, 1.6))
     ax.set_title(
         f"{height} m high, on {foundation}, shape factor {shape_factor:g}\n"
@@ -36,9 +37,8 @@ def _draw(height: int, shape_factor: float, foundation: str, coverage: int) -> F
     )
     if not result["in_range"]:
         names = " and ".join(_OUTSIDE[name] for name in result["outside"].split(", "))
-        warning = {"color": COLOURS["vermilion"], "weight": "bold", "ha": "right", "va": "top"}
-        ax.text(300, 1.57, f"Outside the data:\n{names}", **warning)
-    figure.supxlabel(fill(SCOPE, 105), size=8.5)
+        ax.text(175, 1.56, f"Outside the data:\n{names}", color=red, weight="bold", va="top")
+    figure.supxlabel(fill(SCOPE, 70), size=10)
     return figure
 
 

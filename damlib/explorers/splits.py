@@ -16,7 +16,7 @@ from damlib.plots.dams import plot_split
 from damlib.plots.style import COLOURS, new_figure
 from damlib.validation import Split, random_split
 
-__all__ = ["draw_split", "split_explorer"]
+__all__ = ["split_explorer"]
 
 # On one input, a tree grown to the end copies the training dam of nearest height.
 _MODELS = {"power law": PowerLawRegressor(), "nearest dam": DecisionTreeRegressor(random_state=0)}
@@ -39,14 +39,8 @@ def _test_r2(seed: int, test_percent: int, model: str) -> float:
     return r2(y[test], predicted[test])
 
 
-def draw_split(seed: int, test_percent: int, model: str) -> Figure:
-    """Draw one split and its fitted curve, beside the test R² of every seed.
-
-    Examples
-    --------
-    >>> draw_split(3, 20, "power law").get_suptitle().splitlines()[0]
-    'Power law, seed 3, 20% held out'
-    """
+def _draw(seed: int, test_percent: int, model: str) -> Figure:
+    """Draw one split and its fitted curve, beside the test R² of every seed."""
     fitted, (train, test), y, predicted = _fit(seed, test_percent, model)
     figure, (ax, strip) = new_figure(columns=2, height=3.9)
     # Fixed margins keep the axes still from frame to frame, and are quicker to draw.
@@ -89,7 +83,7 @@ def split_explorer() -> Explorer:
     """
     return Explorer(
         "splits",
-        draw_split,
+        _draw,
         [
             Slider("seed", "Split seed", range(20), live=_SEEDS),
             Slider("test_percent", "Test share (%)", [20, 50], live=range(10, 70, 10)),

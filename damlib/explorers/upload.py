@@ -7,6 +7,7 @@ from html import escape
 import ipywidgets as widgets
 import pandas as pd
 
+from damlib.notebook import readable
 from damlib.studies.own_table import compare_methods, kind_of, prediction_table
 from damlib.studies.significance import league_table
 from damlib.tables import export_table, read_cases
@@ -14,7 +15,7 @@ from damlib.tables.columns import CFRD
 
 __all__ = ["UploadPanel"]
 
-#: Results travel to the browser inside the page, so longer tables are for code.
+# Results travel to the browser inside the page, so longer tables are for code.
 MOST_ROWS = 2000
 _SHOWN = ["dam", "height_m", "settlement_m", "lower_m", "upper_m", "outside"]
 _FILE_TYPES = {
@@ -101,8 +102,8 @@ class UploadPanel(widgets.VBox):
         finally:
             self.button.disabled = False
         self.scores.value = (
-            "<p>Default settings on your measured rows, in two repeats of five folds. Errors are "
-            f"in metres; p is for the difference from the {reference.lower()}.</p>"
+            "<p>Default settings on your measured rows, in two repeats of five folds. "
+            f"The p-value is for the difference from the {reference.lower()}.</p>"
         ) + _as_html(league[["rmse", "mae", "r2", "p"]].reset_index())
         self._offer(prediction_table(self.cases, compared))
 
@@ -122,6 +123,6 @@ def _alert(error: ValueError) -> str:
 
 
 def _as_html(table: pd.DataFrame) -> str:
-    html = table.to_html(index=False, float_format="{:.3f}".format, na_rep="", border=0)
+    html = readable(table).to_html(index=False, float_format="{:.3f}".format, na_rep="", border=0)
     # The widget would otherwise typeset a name that holds dollar signs.
     return f'<div class="jp-RenderedHTMLCommon">{html.replace("$", "<span>$</span>")}</div>'

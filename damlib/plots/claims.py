@@ -14,7 +14,23 @@ _ACROSS = 10
 
 
 def plot_scorecard(ledger: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw one mark for each claim of the ledger: papers across, verdicts down."""
+    """Draw one mark for each claim: papers across, verdicts down.
+
+    Parameters
+    ----------
+    ledger : DataFrame
+        From :func:`damlib.claims.ledger`. Only ``paper`` and ``verdict`` are used.
+    ax : Axes, optional
+        Where to draw; a new figure if not given.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from damlib.plots.style import new_figure
+    >>> claims = pd.DataFrame({"paper": ["li", "li", "cai2020"], "verdict": "reproduced"})
+    >>> [count.get_text() for count in plot_scorecard(claims, new_figure()[1]).texts[:3]]
+    ['0', '2', '1']
+    """
     ax = axes_or_new(ax)
     counts = pd.crosstab(ledger["verdict"], ledger["paper"])
     counts = counts.reindex(index=list(VERDICTS), columns=list(PAPERS), fill_value=0)

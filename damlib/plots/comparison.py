@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from damlib.datasets import LABELS
 from damlib.plots.style import COLOURS, axes_or_new
 
-__all__ = ["plot_band", "plot_changes", "plot_learning_curves", "plot_left_out_intervals"]
+__all__ = ["plot_changes", "plot_learning_curves", "plot_left_out_intervals"]
 
 _AXIS_LABELS = {"xlabel": LABELS["height_m"], "ylabel": LABELS["crest_settlement_m"]}
 
@@ -25,8 +25,24 @@ def plot_changes(
 ) -> Axes:
     """Plot each model's change in RMSE from the power law's, with its 95% interval.
 
-    ``league`` comes from :func:`damlib.studies.significance.league_table`, and ``goal`` is a change
-    to mark. A model beyond ``limits`` is written at the edge, so that none is hidden.
+    Parameters
+    ----------
+    league : DataFrame
+        From :func:`damlib.studies.significance.league_table`.
+    goal : float, optional
+        A change to mark with a line, in per cent.
+    limits : pair of float
+        The ends of the axis. A model past the right one is written there, so that none is hidden.
+    ax : Axes, optional
+        Where to draw; a new figure if not given.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from damlib.plots.style import new_figure
+    >>> league = pd.DataFrame({"change": [5, 680], "low": [0, 550], "high": [9, 790]}, ["a", "b"])
+    >>> [text.get_text() for text in plot_changes(league, ax=new_figure()[1]).texts]
+    ['+680% →']
     """
     ax = axes_or_new(ax)
     rows = np.arange(len(league))
@@ -49,9 +65,28 @@ def plot_changes(
 def plot_learning_curves(
     curves: pd.DataFrame, models: Sequence[str], *, top: float, ax: Axes | None = None
 ) -> Axes:
-    """Plot RMSE against training size for ``models``, over the training mean and the power law.
+    """Plot RMSE against the number of training dams, beside the training mean and the power law.
 
-    The legend gives the first value of any curve that starts above ``top``.
+    Parameters
+    ----------
+    curves : DataFrame
+        From :func:`damlib.studies.comparison.learning_curves`.
+    models : sequence of str
+        The columns to draw, besides the two baselines.
+    top : float
+        The top of the axis. The legend gives the first value of any curve that starts above it.
+    ax : Axes, optional
+        Where to draw; a new figure if not given.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from damlib.plots.style import new_figure
+    >>> errors = {"Training mean": [0.3, 0.3], "Power law": [0.9, 0.1], "GEP": [0.3, 0.2]}
+    >>> curves = pd.DataFrame(errors, index=[10, 20])
+    >>> ax = plot_learning_curves(curves, ["GEP"], top=0.4, ax=new_figure()[1])
+    >>> ax.get_legend_handles_labels()[1]
+    ['Training mean', 'Power law (from 0.90)', 'GEP']
     """
     ax = axes_or_new(ax)
     styles: dict[str, dict[str, Any]] = {
@@ -72,7 +107,25 @@ def plot_learning_curves(
 
 
 def plot_left_out_intervals(lines: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Plot each dam's interval at its height, and mark the measurements that it misses."""
+    """Plot each dam's interval at its height, and mark the measurements that it misses.
+
+    Parameters
+    ----------
+    lines : DataFrame
+        A row for each dam: ``height_m``, ``crest_settlement_m``, ``lower_m`` and ``upper_m``.
+    ax : Axes, optional
+        Where to draw; a new figure if not given.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from damlib.plots.style import new_figure
+    >>> dams = pd.DataFrame({"height_m": [50, 90], "crest_settlement_m": [0.1, 0.7]})
+    >>> ax = plot_left_out_intervals(dams.assign(lower_m=0.0, upper_m=0.4), ax=new_figure()[1])
+    >>> held, missed = ax.get_legend_handles_labels()[0]
+    >>> missed.get_offsets().tolist()
+    [[90.0, 0.7]]
+    """
     ax = axes_or_new(ax)
     height, measured = lines["height_m"], lines["crest_settlement_m"]
     held = measured.between(lines["lower_m"], lines["upper_m"])

@@ -1,153 +1,21 @@
-"""Drawings of a concrete-face rockfill dam, and plots of the measured dams."""
+"""Plots of the measured dams."""
 
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
-from damlib._checks import check_choice
 from damlib._types import Floats
 from damlib.datasets import LABELS
 from damlib.metrics import rmse
 from damlib.plots.style import COLOURS, axes_or_new
 from damlib.validation import Split
 
-__all__ = [
-    "STAGES",
-    "name_dams",
-    "plot_cross_section",
-    "plot_dams",
-    "plot_movement",
-    "plot_scored_split",
-    "plot_split",
-    "use_log_axes",
-]
+__all__ = ["name_dams", "plot_dams", "plot_split", "use_log_axes"]
 
-#: The stages that :func:`plot_movement` draws.
-STAGES = ("construction", "first filling", "creep")
-
-# The drawn dam is 100 units high, with its axis at x = 0 and the reservoir on the left.
-_HEIGHT, _SLOPE, _HALF_CREST, _WATER = 100.0, 1.4, 7.0, 88.0
-_TOE = _HALF_CREST + _SLOPE * _HEIGHT
-_OUTLINE = np.array([(-_TOE, 0), (-_HALF_CREST, _HEIGHT), (_HALF_CREST, _HEIGHT), (_TOE, 0)])
-_ROCK, _CONCRETE, _RESERVOIR = "#E9DFCB", "#333333", "#CDE7F7"
 _Style = dict[str, Any]
-_POINTER = {"arrowstyle": "-", "linewidth": 0.8, "shrinkA": 1, "shrinkB": 0}
-
-
-def _face(level: float) -> float:
-    return -_TOE + _SLOPE * level
-
-
-def _fill(ax: Axes, corners: Any, colour: str, **style: Any) -> None:
-    outline: _Style = {"edgecolor": "#8C8270", "linewidth": 0.6, "linestyle": "-"}
-    ax.fill(*np.transpose(corners), facecolor=colour, **outline | style)
-
-
-def _line(ax: Axes, points: Any, colour: str, width: float, dashes: str = "-") -> None:
-    ax.plot(*np.transpose(points), color=colour, linewidth=width, linestyle=dashes)
-
-
-def _draw_reservoir(ax: Axes, left: float) -> None:
-    corners = [(left, 0), (left, _WATER), (_face(_WATER), _WATER), (-_TOE, 0)]
-    _fill(ax, corners, _RESERVOIR, linewidth=0)
-    _line(ax, corners[1:3], COLOURS["blue"], 1)
-
-
-def plot_cross_section(ax: Axes | None = None) -> Axes:
-    """Draw a typical section through a concrete-face rockfill dam, with its parts named.
-
-    Examples
-    --------
-    >>> "Face slab" in [text.get_text() for text in plot_cross_section().texts]
-    True
-    """
-    ax = axes_or_new(ax)
-    left, right, base = -190, 180, -34
-    _draw_reservoir(ax, left)
-    _fill(ax, [(left, 0), (right, 0), (right, base), (left, base)], "#DDDDDD", linewidth=0)
-    _fill(ax, _OUTLINE, _ROCK)
-    _fill(ax, [(_HALF_CREST, 90), (21, 90), (_TOE, 0), (35, 0)], "#D9CBAE")
-    _fill(ax, [*_OUTLINE[:2], (3, _HEIGHT), (13 - _TOE, 0)], COLOURS["orange"])
-    for level in range(6, 100, 6):
-        _line(ax, [(_face(level) + 13, level), (-_face(level), level)], "#C4B696", 0.4)
-    _line(ax, [*_OUTLINE[:2], (-_HALF_CREST, _HEIGHT + 6)], _CONCRETE, 3)
-    _fill(ax, [(-160, -3), (-160, 3), (-143, 3), (-143, -3)], _CONCRETE, zorder=3)
-    _line(ax, [(-152, -3), (-152, base + 3)], _CONCRETE, 2.5, ":")
-
-    for name, part, place in (
-        ("Face slab", (_face(55), 55), (-105, 66)),
-        ("Plinth", (-154, 3), (-166, 24)),
-        ("Grout curtain", (-151, -19), (-105, -19)),
-        ("Parapet wall", (-_HALF_CREST, 105), (-38, 119)),
-        ("Crest", (3, _HEIGHT), (24, 119)),
-        ("Fine cushion", (_face(42) + 7, 42), (-22, 51)),
-    ):
-        ax.annotate(name, part, place, ha="center", va="center", arrowprops=_POINTER)
-    for name, x, y in (
-        ("Reservoir", -158, 76),
-        ("Main rockfill", -35, 20),
-        ("Coarser\nrockfill", 68, 22),
-        ("Foundation: rock or alluvium", 65, -19),
-    ):
-        ax.text(x, y, name, ha="center", va="center")
-
-    span = {"arrowstyle": "<->", "linewidth": 0.9, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 7}
-    _line(ax, [(-100, _HEIGHT), (170, _HEIGHT)], COLOURS["grey"], 0.6, "--")
-    ax.annotate("", (165, 0), (165, _HEIGHT), arrowprops=span)
-    ax.text(161, 58, "Height $H$", ha="right")
-    ax.annotate("", (-92, _WATER), (-92, _HEIGHT), arrowprops=span)
-    ax.text(-97, 94.5, "Freeboard", ha="right", va="center")
-    ax.set(xlim=(left, right), ylim=(base, 127), aspect="equal")
-    ax.set_axis_off()
-    return ax
-
-
-def _movement(stage: str, x: Floats, level: Floats) -> tuple[Floats, Floats]:
-    """Return a sketched movement: its shape is typical and its size is not."""
-    share = level / _HEIGHT
-    if stage == "creep":
-        return 0 * x, -20 * share
-    if stage == "construction":
-        fill_above = np.minimum(_HEIGHT, (_TOE - np.abs(x)) / _SLOPE) - level
-        return 0 * x, -0.8 * share * fill_above
-    behind_face = x + _TOE - _SLOPE * level
-    push = 22 * np.sin(0.87 * np.pi * share) * np.exp(-behind_face / 70)
-    return push / np.hypot(1, _SLOPE), -push * _SLOPE / np.hypot(1, _SLOPE)
-
-
-def plot_movement(stage: str, ax: Axes | None = None) -> Axes:
-    """Sketch, with much exaggeration, how the dam moves in one of the :data:`STAGES`.
-
-    Examples
-    --------
-    >>> plot_movement("creep").get_title(loc="left")
-    'Creep'
-    """
-    check_choice("stage", stage, STAGES)
-    ax = axes_or_new(ax)
-    _fill(ax, _OUTLINE, _ROCK)
-    if stage != "construction":
-        _draw_reservoir(ax, -190)
-        _line(ax, _OUTLINE[:2], _CONCRETE, 2.5)
-    points = [
-        (x, level)
-        for level in (25, 50, 75, 100)
-        for x in np.linspace(_face(level), -_face(level), 1 + (100 - level) // 12)
-    ]
-    x, level = np.transpose(points)
-    x[-1] = 0  # the crest has one arrow, on the axis
-    arrows: _Style = {"angles": "xy", "scale_units": "xy", "scale": 1, "minlength": 0}
-    arrows |= {"width": 0.006, "color": COLOURS["vermilion"], "zorder": 3}
-    ax.quiver(x, level, *_movement(stage, x, level), **arrows)
-    _line(ax, [(-190, 0), (160, 0)], "black", 1)
-    ax.set(xlim=(-190, 160), ylim=(-3, 104), aspect="equal")
-    ax.set_title(stage.capitalize(), loc="left")
-    ax.set_axis_off()
-    return ax
 
 
 def plot_dams(
@@ -158,13 +26,25 @@ def plot_dams(
     ax: Axes | None = None,
     **scatter: Any,
 ) -> Axes:
-    """Plot one column against another, a point for each dam; ``scatter`` styles the points.
+    """Plot one column against another, with a point for each dam.
+
+    Parameters
+    ----------
+    dams : DataFrame
+        With the columns of :func:`damlib.load_cfrd`.
+    x, y : str
+        The columns to plot across and up.
+    ax : Axes, optional
+        Where to draw; a new figure if not given.
+    **scatter
+        The style of the points, passed to ``Axes.scatter``.
 
     Examples
     --------
     >>> from damlib import load_cfrd
-    >>> plot_dams(load_cfrd()).get_xlabel()
-    'Height (m)'
+    >>> from damlib.plots.style import new_figure
+    >>> plot_dams(load_cfrd(), "void_ratio", ax=new_figure()[1]).get_xlabel()
+    'Void ratio (–)'
     """
     ax = axes_or_new(ax)
     style: _Style = {"s": 22, "color": COLOURS["blue"], "alpha": 0.8, **scatter}
@@ -176,14 +56,26 @@ def plot_dams(
 def plot_split(
     dams: pd.DataFrame, split: Split, x: str = "height_m", ax: Axes | None = None
 ) -> Axes:
-    """Plot crest settlement against ``x``, with training dams hollow and test dams solid.
+    """Plot crest settlement, with training dams hollow and test dams solid.
+
+    Parameters
+    ----------
+    dams : DataFrame
+        With the columns of :func:`damlib.load_cfrd`.
+    split : pair of arrays
+        The positions of the training dams and of the test dams.
+    x : str
+        The column to plot across.
+    ax : Axes, optional
+        Where to draw; a new figure if not given.
 
     Examples
     --------
     >>> from damlib import load_cfrd
-    >>> from damlib.validation import random_split
-    >>> plot_split(load_cfrd(), random_split(74)).get_legend_handles_labels()[1]
-    ['59 training dams', '15 test dams']
+    >>> from damlib.plots.style import new_figure
+    >>> ax = plot_split(load_cfrd(), ([0, 1, 2], [3, 4]), ax=new_figure()[1])
+    >>> ax.get_legend_handles_labels()[1]
+    ['3 training dams', '2 test dams']
     """
     train, test = split
     hollow: _Style = {"facecolor": "none", "edgecolor": COLOURS["blue"], "color": None}
@@ -195,14 +87,7 @@ def plot_split(
 def plot_scored_split(
     dams: pd.DataFrame, split: Split, predicted: Floats, ax: Axes | None = None
 ) -> Axes:
-    """Plot the training and test dams, each labelled with the RMSE of ``predicted`` on them.
-
-    Examples
-    --------
-    >>> dams = pd.DataFrame({"height_m": [50, 100], "crest_settlement_m": [0.1, 0.4]})
-    >>> plot_scored_split(dams, ([0], [1]), np.array([0.1, 0.1])).get_legend_handles_labels()[1]
-    ['Training dams: RMSE 0.000 m', 'Test dams: RMSE 0.300 m']
-    """
+    """Plot the training and test dams, each labelled with the RMSE of ``predicted`` on them."""
     ax = axes_or_new(ax)
     looks = [("Training", "o", "blue"), ("Test", "^", "vermilion")]
     for rows, (name, marker, colour) in zip(split, looks, strict=True):
@@ -214,15 +99,25 @@ def plot_scored_split(
 
 
 def name_dams(ax: Axes, dams: pd.DataFrame, names: Iterable[str]) -> None:
-    """Write each of ``names`` to the left of that dam's point, on axes of height and settlement.
+    """Write dams' names to the left of their points.
+
+    Parameters
+    ----------
+    ax : Axes
+        A plot of crest settlement against height.
+    dams : DataFrame
+        With the columns of :func:`damlib.load_cfrd`.
+    names : iterable of str
+        The dams to name.
 
     Examples
     --------
     >>> from damlib import load_cfrd
-    >>> ax = plot_dams(load_cfrd())
+    >>> from damlib.plots.style import new_figure
+    >>> _, ax = new_figure()
     >>> name_dams(ax, load_cfrd(), ["Ita"])
-    >>> ax.texts[0].get_text()
-    'Ita'
+    >>> [(text.get_text(), *map(float, text.xy)) for text in ax.texts]
+    [('Ita', 125.0, 0.6)]
     """
     style: _Style = {"textcoords": "offset points", "ha": "right", "va": "center", "size": 9.5}
     for name, dam in dams.set_index("dam").loc[list(names)].iterrows():
@@ -236,12 +131,20 @@ def name_dams(ax: Axes, dams: pd.DataFrame, names: Iterable[str]) -> None:
 
 
 def use_log_axes(ax: Axes, x_ticks: Iterable[float], y_ticks: Iterable[float]) -> None:
-    """Make both axes logarithmic, labelled with these plain numbers.
+    """Make both axes logarithmic, and label them with plain numbers.
+
+    Parameters
+    ----------
+    ax : Axes
+        The plot to change.
+    x_ticks, y_ticks : iterable of float
+        The values to label on each axis.
 
     Examples
     --------
     >>> from damlib import load_cfrd
-    >>> ax = plot_dams(load_cfrd())
+    >>> from damlib.plots.style import new_figure
+    >>> ax = plot_dams(load_cfrd(), ax=new_figure()[1])
     >>> use_log_axes(ax, [50, 100], [0.1, 1])
     >>> [label.get_text() for label in ax.get_yticklabels()]
     ['0.1', '1']

@@ -21,9 +21,27 @@ def plot_parity(
     ax: Axes | None = None,
     **scatter: Any,
 ) -> Axes:
-    """Plot predicted against measured values, with the line of agreement and a ± ``band`` on it.
+    """Plot predicted against measured values, with the line of agreement.
 
-    Call it again with the same ``ax`` to add points; ``scatter`` goes to ``Axes.scatter``.
+    Parameters
+    ----------
+    observed, predicted : array-like
+        One value for each case.
+    band : float or None
+        Dashed lines mark this relative error, above and below. None leaves them out.
+    unit : str
+        For the axis labels.
+    ax : Axes, optional
+        Where to draw; a new figure if not given. Pass the same one again to add points.
+    **scatter
+        The style of the points, passed to ``Axes.scatter``.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> ax = plot_parity([1, 2], [1.1, 1.7], band=0.2, ax=new_figure()[1])
+    >>> [line.get_slope() for line in ax.lines]
+    [1, 0.8, 1.2]
     """
     ax = axes_or_new(ax)
     if not ax.lines:
@@ -46,9 +64,27 @@ def plot_score_spread(
     limits: tuple[float, float] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot one row of dots for each name, with its median and any published value.
+    """Plot rows of scores as dots, each row with its median and any published value.
 
-    Scores beyond ``limits`` are counted at the edge, so that none is hidden.
+    Parameters
+    ----------
+    scores : mapping
+        Each row's name, and its scores.
+    published : float or mapping, optional
+        A value to mark with a star: one for all rows, or one for each name.
+    label : str
+        The name of the score, with its unit.
+    limits : pair of float, optional
+        The ends of the axis. Scores beyond them are counted at the edge, so that none is hidden.
+    ax : Axes, optional
+        Where to draw; a new figure if not given.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> ax = plot_score_spread({"GEP": [-9, 0.2, 0.5]}, limits=(-1, 1), ax=new_figure()[1])
+    >>> ax.texts[0].get_text().strip()
+    '← 1 more'
     """
     ax = axes_or_new(ax)
     jitter = np.random.default_rng(0)
@@ -57,7 +93,7 @@ def plot_score_spread(
         values = np.asarray(given, dtype=float)
         values = values[~np.isnan(values)]
         heights = row + jitter.uniform(-0.22, 0.22, len(values))
-        ax.scatter(values, heights, s=9, alpha=0.4, color=COLOURS["blue"], linewidths=0)
+        ax.scatter(values, heights, s=12, alpha=0.55, color=COLOURS["blue"], linewidths=0)
         ax.vlines(np.median(values), row - 0.32, row + 0.32, color="black", label="Median")
         theirs = published.get(name) if isinstance(published, Mapping) else published
         if theirs is not None:
@@ -67,7 +103,7 @@ def plot_score_spread(
             (high, np.sum(values > high), "{} more → ", "right"),
         ):
             if beyond:
-                ax.text(edge, row - 0.26, text.format(beyond), ha=side, va="bottom", size=8.5)
+                ax.text(edge, row - 0.26, text.format(beyond), ha=side, va="bottom", size=9)
     ax.set_yticks(range(len(scores)), list(scores))
     ax.set(xlabel=label, xlim=limits, ylim=(len(scores) - 0.5, -0.6))
     handles, names = ax.get_legend_handles_labels()

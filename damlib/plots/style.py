@@ -7,7 +7,7 @@ from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-__all__ = ["COLOURS", "WIDTH", "axes_or_new", "mark_simulated", "new_figure", "use_style"]
+__all__ = ["COLOURS", "mark_simulated", "new_figure"]
 
 #: Okabe and Ito's palette, and a grey.
 COLOURS = {
@@ -21,7 +21,7 @@ COLOURS = {
     "yellow": "#F0E442",
     "grey": "#767676",
 }
-#: The width of a figure, in inches.
+# The width of a figure, in inches.
 WIDTH = 6.8
 
 _DASHES = ["-", "--", "-.", ":", (0, (6, 1.5, 1, 1.5, 1, 1.5)), (0, (8, 3)), (0, (2, 2))]
@@ -56,7 +56,23 @@ def use_style() -> None:
 def new_figure(
     columns: int = 1, rows: int = 1, height: float = 3.6, **subplots: Any
 ) -> tuple[Figure, Any]:
-    """Return a figure and its axes that pyplot does not track, as an explorer needs."""
+    """Return a figure and its axes that pyplot does not track, as an explorer needs.
+
+    Parameters
+    ----------
+    columns, rows : int
+        The number of panels across and down.
+    height : float
+        In inches. The width is the book's.
+    **subplots
+        Passed to ``Figure.subplots``.
+
+    Examples
+    --------
+    >>> figure, axes = new_figure(columns=2, height=3)
+    >>> len(axes), figure.get_size_inches().tolist()
+    (2, [6.8, 3.0])
+    """
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **subplots)
 
@@ -69,8 +85,22 @@ def axes_or_new(ax: Axes | None) -> Axes:
 
 
 def mark_simulated(ax: Axes) -> None:
-    """Stamp the figure that holds ``ax`` with "Simulated data", once, under its lower right."""
+    """Stamp a figure with "Simulated data", once, under its lower right.
+
+    Parameters
+    ----------
+    ax : Axes
+        Any panel of the figure.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> figure, ax = new_figure()
+    >>> mark_simulated(ax)
+    >>> figure.get_supxlabel()
+    'Simulated data'
+    """
     figure = ax.figure
     if figure is not None and not figure.get_supxlabel():
         colour = COLOURS["vermilion"]
-        figure.supxlabel("Simulated data", x=0.99, ha="right", size=9, weight="bold", color=colour)
+        figure.supxlabel("Simulated data", x=0.99, ha="right", size=10, weight="bold", color=colour)

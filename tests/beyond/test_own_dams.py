@@ -10,7 +10,7 @@ import pytest
 from damlib import load_cfrd, load_simulated_slopes, predict_settlement
 from damlib.explorers.own_dams import own_dam_explorer
 from damlib.explorers.upload import MOST_ROWS, UploadPanel
-from damlib.plots.comparison import plot_band, plot_changes
+from damlib.plots.comparison import plot_band
 from damlib.settlement import SCOPE
 from damlib.studies.own_table import SLOPES_SCOPE
 
@@ -53,11 +53,6 @@ def test_a_name_is_drawn_as_it_is_written():
     ax.figure.canvas.draw()
     names = [text.get_text().split(":")[0].strip() for text in ax.get_legend().get_texts()]
     assert names == dams["dam"].tolist()
-
-
-def test_a_model_off_the_scale_is_written_at_the_edge():
-    league = pd.DataFrame({"change": [5, 680], "low": [0, 550], "high": [9, 790]}, ["a", "b"])
-    assert [text.get_text() for text in plot_changes(league).texts] == ["+680% →"]
 
 
 def test_new_dams_get_estimates_at_once_and_their_names_stay_text():

@@ -3,8 +3,9 @@ import pytest
 from sklearn.metrics import r2_score
 
 from damlib import load_cfrd
-from damlib.explorers.splits import draw_split, split_explorer
-from damlib.plots.dams import name_dams, plot_dams, plot_movement, plot_split
+from damlib.explorers.splits import split_explorer
+from damlib.plots.dams import name_dams, plot_dams, plot_scored_split, plot_split
+from damlib.plots.sections import plot_movement
 from damlib.validation import random_split
 
 
@@ -29,6 +30,12 @@ def test_a_split_draws_each_dam_once_on_its_own_side():
         np.testing.assert_array_equal(points.get_offsets(), expected)
 
 
+def test_each_side_of_a_split_is_labelled_with_its_own_error():
+    dams = load_cfrd().head(2).assign(crest_settlement_m=[0.1, 0.4])
+    labels = plot_scored_split(dams, ([0], [1]), np.full(2, 0.1)).get_legend_handles_labels()[1]
+    assert labels == ["Training dams: RMSE 0.000 m", "Test dams: RMSE 0.300 m"]
+
+
 def test_a_dams_name_is_never_read_as_mathematics():
     dams = load_cfrd().head(1).assign(dam=r"$\nonsense$")
     ax = plot_dams(dams)
@@ -43,7 +50,7 @@ def test_the_explorers_nearest_dam_is_what_its_name_says():
     by_height = train.groupby("height_m")["crest_settlement_m"].mean()
     nearest = [by_height.iloc[np.abs(by_height.index - h).argmin()] for h in test["height_m"]]
     score = f"{r2_score(test['crest_settlement_m'], nearest):.2f}".replace("-", "−")
-    assert f"Test R² {score} " in draw_split(3, 20, "nearest dam").get_suptitle()
+    assert f"Test R² {score} " in split_explorer().draw(3, 20, "nearest dam").get_suptitle()
 
 
 def test_every_control_of_the_split_explorer_changes_the_picture():
