@@ -56,5 +56,20 @@ parts:
           - file: book/reference/running-a-lab
       - file: book/reference/glossary
       - file: book/reference/api
+        sections:
+          - file: book/reference/api/anfis
+          - file: book/reference/api/gep
+          - file: book/reference/api/ensembles
+          - file: book/reference/api/squirrel
+          - file: book/reference/api/mars
+          - file: book/reference/api/gmdh
+          - file: book/reference/api/scores
+          - file: book/reference/api/dams
+          - file: book/reference/api/slopes
+          - file: book/reference/api/published
+          - file: book/reference/api/studies
+          - file: book/reference/api/claims
+          - file: book/reference/api/plots
+          - file: book/reference/api/explorers
       - file: book/reference/performance
       - file: book/reference/bibliography
