@@ -66,10 +66,10 @@ class ANFISRegressor(RegressorMixin, BaseEstimator):
 
     Attributes
     ----------
-    premise_ : damlib.anfis.layers.Premise
+    premise_ : Premise
         The IF parts.
-    consequents_ : ndarray of shape (rules, inputs + 1)
-        The THEN parts: a slope for each input, then the constant.
+    consequents_ : ndarray
+        The THEN parts, a row for each rule: a slope for each input, then the constant.
     n_rules_ : int
         The number of rules.
     ridge_ : float

@@ -132,7 +132,7 @@ def membership(shape: str, x: ArrayLike, *parameters: float) -> Floats:
     Parameters
     ----------
     shape : str
-        ``"bell"`` (a, b, c) is 1/(1 + abs((x − c)/a)^2b), as in Jang (1993).
+        ``"bell"`` (a, b, c) is 1/(1 + abs((x − c)/a)^(2b)), as in Jang (1993).
         ``"gaussian"`` (s, c) is exp(−(x − c)²/2s²).
         ``"gaussian2"`` (s1, c1, s2, c2) is 1 from c1 to c2, with a Gaussian on either side.
         ``"triangular"`` (a, b, c) and ``"trapezoidal"`` (a, b, c, d) list their corners.

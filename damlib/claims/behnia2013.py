@@ -5,7 +5,7 @@ import pandas as pd
 
 from damlib.claims.judging import Finding, Measured
 from damlib.claims.reading import published
-from damlib.datasets import THREE_INPUTS, load_cfrd
+from damlib.datasets import LABELS, THREE_INPUTS, load_cfrd
 from damlib.metrics import r2, rmse, squared_correlation
 from damlib.published.behnia2013 import (
     ANFIS_PRESETS,
@@ -63,7 +63,7 @@ def measurements(cases: pd.DataFrame | None = None) -> dict[str, Measured]:
 
 def _gep_beats_anfis(errors: pd.Series) -> Finding:
     gep, anfis = errors[_GEP].max(), errors[_ANFIS].min()
-    return Finding(f"worse GEP {gep:.3f} m, best ANFIS {anfis:.3f} m", gep < anfis)
+    return Finding(f"worse of the two GEPs {gep:.3f} m, best ANFIS {anfis:.3f} m", gep < anfis)
 
 
 def _one_split(cases: pd.DataFrame) -> dict[str, Measured]:
@@ -104,7 +104,8 @@ def _clements(dams: pd.DataFrame) -> dict[str, Measured]:
     strongest = links.abs().idxmax()
     return {
         "behnia-height-matters-most": Finding(
-            f"{strongest}, {links[strongest]:.2f}", strongest == "height_m"
+            f"{LABELS[strongest].partition(' (')[0].lower()}, {links[strongest]:.2f}",
+            strongest == "height_m",
         ),
         "behnia-clements-coefficient": float(clements_first_filling(1)),
         "behnia-clements-first-r2": squared_correlation(*first),

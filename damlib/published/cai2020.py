@@ -98,7 +98,7 @@ def _model(intercept: float, cubic: bool) -> MARSModel:
     return MARSModel(terms, coefficients, tuple(INPUTS))
 
 
-#: Eq. 9 with Table 3, in the type that :class:`damlib.mars.MARSRegressor` fits.
+#: Eq. 9 with Table 3, in the type that :class:`~damlib.MARSRegressor` fits.
 LINEAR_MODEL = _model(5.0, cubic=False)
 #: Eq. 10 with Table 6.
 CUBIC_MODEL = _model(4.8, cubic=True)

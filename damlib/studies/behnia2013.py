@@ -38,7 +38,7 @@ __all__ = [
 ]
 
 _PRESETS = ANFIS_PRESETS | GEP_PRESETS
-#: The names of the paper's five models.
+#: The names of the five models of Behnia et al.
 MODELS = list(_PRESETS)
 _SPLITS = [{"seed": seed} for seed in range(200)]
 

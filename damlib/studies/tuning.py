@@ -114,7 +114,7 @@ def _nest(cases: pd.DataFrame, settings: Mapping[str, Any], folds: str, split: i
     )
 
 
-#: The paper's twelve searches. A line holds the best ``cv_rmse`` and its ``settings`` (as JSON)
+#: The twelve searches of Li et al. A line holds the best ``cv_rmse`` and its ``settings`` (as JSON)
 #: for one ``model``, ``population`` and ``iteration``, and the ``evaluations`` so far.
 TUNING = _convergence_study("li-tuning", li.POPULATIONS, "leaky rows", "m")
 #: The searches with 25 squirrels, with each dam and its copies kept in one fold.

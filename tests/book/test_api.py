@@ -70,12 +70,12 @@ def test_every_function_and_class_has_an_example_that_can_fail(module):
 
 def test_pages_import_only_public_names():
     pages = [*ROOT.glob("book/**/*.md"), *ROOT.glob("exercises/*.md"), ROOT / "README.md"]
-    statement = re.compile(r"(?m)^from (damlib[\w.]*) import (\([^)]*\)|[^#\n]*)")
+    statement = re.compile(r"(?m)^from (damlib[\w.]*) import (\([^)]*\)|.*)")
     hidden = [
         f"{page.name}: {module}.{name}"
         for page in pages
         for module, names in statement.findall(page.read_text("utf-8"))
-        for name in re.findall(r"(\w+)(?: as \w+)?", names)
+        for name in re.findall(r"(\w+)(?: as \w+)?", re.sub("#.*", "", names))
         if name not in getattr(import_module(module), "__all__", [])
         and not (ROOT / module.replace(".", "/") / f"{name}.py").exists()
         and not (ROOT / module.replace(".", "/") / name).is_dir()

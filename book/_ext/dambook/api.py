@@ -89,7 +89,7 @@ def _summary(names: list[Name]) -> Iterator[str]:
     sources = [entry.source for entry in names]
     names = sorted(names, key=lambda entry: (entry.source != "damlib", sources.index(entry.source)))
     for source, group in groupby(names, lambda entry: entry.source):
-        yield f".. list-table:: From ``{source}``\n   :class: damlib-names\n   :widths: 1 2\n"
+        yield f"From ``{source}``:\n\n.. list-table::\n   :class: damlib-names\n   :widths: 1 2\n"
         for entry in group:
             end = r"(?<=\.) (?=[A-Z`])" if entry.kind == "data" else "\n"
             yield f"   * - :obj:`~{source}.{entry.name}`\n     - {re.split(end, entry.text)[0]}"
@@ -99,7 +99,9 @@ def _summary(names: list[Name]) -> Iterator[str]:
 def _entry(entry: Name) -> str:
     context = f".. currentmodule:: {entry.source}\n\n"
     if entry.kind == "data":
-        return f"{context}.. data:: {entry.name}\n\n   {entry.text}\n"
+        short = re.fullmatch(r"[^\n<]{1,100}", repr(entry.value))
+        value = f"   :value: {short[0]}\n" if short else ""
+        return f"{context}.. data:: {entry.name}\n{value}\n   {entry.text}\n"
     members = f"   :members:\n   :exclude-members: {_ADDED}\n" if entry.kind == "class" else ""
     return f"{context}.. auto{entry.kind}:: {entry.name}\n{members}"
 
@@ -109,7 +111,7 @@ def _reference(modules: list[str]) -> Iterator[str]:
     paths = {f"{entry.source}.{entry.name}" for entry in names}
     yield from ("```{eval-rst}", *_summary(names), "```")
     for module in modules:
-        yield f"\n## {module}\n\n```{{eval-rst}}\n.. automodule:: {module}"
+        yield f"\n## {module.rpartition('.')[2]}\n\n```{{eval-rst}}\n.. automodule:: {module}"
         # A function can share its module's path, and links then mean the function.
         yield "   :no-index:\n" if module in paths else ""
         yield from (*map(_entry, public_names()[module]), "```")
