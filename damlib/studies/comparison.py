@@ -15,7 +15,7 @@ from damlib.studies.learners import GRIDS, SQUIRRELS, tuned_methods
 from damlib.studies.store import Study
 from damlib.validation import Split, evaluate, repeated_folds, summarise
 
-__all__ = ["comparison_results", "learning_curves"]
+__all__ = ["SIMPLE", "comparison_results", "learning_curves"]
 
 TARGET = "crest_settlement_m"
 _FOLDS = {"folds": 5, "repeats": 10, "seed": 0}
@@ -83,6 +83,7 @@ def _study(family: str, curves: bool, **settings: Any) -> Study:
     return Study(f"comparison_{family}", load_cfrd, settings, tasks, _run_repeat)
 
 
+#: The study of the simple models. Its ``settings`` give the folds, which all the families share.
 SIMPLE = _study("simple", curves=True)
 FORMULAS = _study("formulas", curves=False)
 PHYSICS = _study("physics", curves=True)
