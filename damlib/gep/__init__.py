@@ -1,7 +1,7 @@
 """Gene expression programming: formulas that evolve.
 
-Read the modules in this order: ``functions``, ``genes``, ``evaluation``, ``operators``,
-``selection``, ``regressor``. SymPy is loaded only by ``damlib.gep.formulas``.
+Read the modules in this order: ``functions``, ``genes``, ``steps``, ``evaluation``,
+``operators``, ``selection``, ``regressor``. SymPy is loaded only by ``damlib.gep.formulas``.
 """
 
 from damlib.gep.evaluation import Scorer, Scores, express

@@ -3,19 +3,19 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import ArrayLike
 from sklearn.utils import gen_batches
 
 from damlib._checks import check_choice
 from damlib._types import Floats, Ints
-from damlib.gep.functions import ARITY, AVG, CONSTANT, FIRST_INPUT, MUL, apply_function
-from damlib.gep.genes import MILLION, Layout
-from damlib.gep.weights import PASS, add_products, eliminate, plain_error
+from damlib.gep.genes import Layout
+from damlib.gep.steps import NO_STEP, PASS, SLOTS, list_steps, run_steps
+from damlib.gep.weights import eliminate
 
 __all__ = ["Scorer", "Scores", "express"]
 
-BLOCK = 1024  # cases at a time: few enough to stay in the processor's cache
+# Cases at a time, and the most steps at a time: few enough to stay in the processor's cache.
+BLOCK, BATCH = 512, 10_000
 
 
 class Scores(NamedTuple):
@@ -81,49 +81,54 @@ class Scorer:
             raise ValueError(f"X must have {layout.n_inputs} columns, and a row for each y.")
         self.layout, self.n_genes, self.least_squares = layout, n_genes, bool(least_squares)
         self.n_cases, self.n_terms = target.size, n_genes if linking == "add" else 1
-        self._blocks = [
-            (target[block], columns[:, block].copy()) for block in gen_batches(target.size, BLOCK)
-        ]
-        # A spreadsheet with a column for each case of a block. Its rows are y, the terms, the
-        # inputs, and the nodes of the gene in hand.
-        self._rows = np.empty(layout.head + layout.tail, np.int64)
-        n_rows = 1 + self.n_terms + layout.n_inputs + self._rows.size
-        self._table = _aligned_zeros(n_rows, min(target.size, BLOCK))
-        self._start = np.zeros((1, self.n_terms + 2, self.n_terms + 2))
-        if least_squares:
-            self._start[0, [0, 0, -1], [0, -1, -1]] = target.size, target.sum(), target @ target
+        self._cases = np.array([np.ones(target.size), target, *columns])
+        most_steps = n_genes * (1 + layout.head + layout.tail) + (self.n_terms + 2) ** 2
+        self._batch = max(1, BATCH // most_steps)
+        self._steps = np.full((len(self._cases) + self._batch * most_steps, 3), NO_STEP)
+        self._slots = np.zeros(SLOTS, np.int64)
+        self._table = np.empty((0, 0))
 
     def score(self, population: Ints) -> Scores:
         """Return each chromosome's error, size and weights."""
-        sums = self._start.repeat(len(population), axis=0)
-        for y, columns in self._blocks:
-            sizes = self._add_block(population, y, columns, sums)
-        weights = np.ones((len(population), 1 + self.n_terms))
-        weights[:, 0] = 0.0
+        sizes, parts = np.zeros(len(population), np.int64), []
+        for start in range(0, len(population), self._batch):
+            batch = slice(start, start + self._batch)
+            steps, _, dots = self._plan(population[batch], sizes[batch])
+            totals = np.zeros(len(steps))
+            run_steps(steps, self._cases, self._table, totals)
+            parts.append(totals.take(dots))
+        sums = np.concatenate(parts, axis=2)
+        weights = np.ones((1 + self.n_terms, len(population)))
+        weights[0] = 0.0
         if self.least_squares:
             eliminate(sums, weights)
-        squared_errors = np.fmin(sums[:, -1, -1], np.inf)  # fmin turns NaN into infinity
-        return Scores(np.sqrt(squared_errors / self.n_cases), sizes, weights)
+        squared_errors = np.fmin(sums[-1, -1], np.inf)  # fmin turns NaN into infinity
+        return Scores(np.sqrt(squared_errors / self.n_cases), sizes, weights.T)
 
     def terms(self, chromosome: Ints) -> Floats:
         """Return one chromosome's terms, a row for each term and a column for each case."""
-        parts = []
-        for y, columns in self._blocks:
-            self._add_block(chromosome[None], y, columns, self._start.copy())
-            parts.append(self._table[1 : 1 + self.n_terms, : y.size].copy())
-        return np.hstack(parts)
+        steps, rows, _ = self._plan(chromosome[None], np.zeros(1, np.int64))
+        terms = np.empty((self.n_terms, self.n_cases))
+        for block in gen_batches(self.n_cases, BLOCK):
+            run_steps(steps, self._cases[:, block].copy(), self._table, np.zeros(len(steps)))
+            terms[:, block] = self._table[rows[0, 1:-1], : block.stop - block.start]
+        return terms
 
-    def _add_block(self, population: Ints, y: Floats, columns: Floats, sums: Floats) -> Ints:
-        layout, table = self.layout, self._table
+    def _plan(self, population: Ints, sizes: Ints) -> tuple[Ints, Ints, Ints]:
+        """Return the steps, rows and dots of ``list_steps``, and make room in the table."""
+        layout, order = self.layout, self.n_terms + 2
         if population.shape[1:] != (self.n_genes, layout.length):
             raise ValueError(
                 f"A chromosome must be {self.n_genes} genes of length {layout.length}."
             )
-        table[: 1 + self.n_terms, y.size :] = 0.0
-        table[0, : y.size], table[1 + self.n_terms : -self._rows.size, : y.size] = y, columns
-        sizes = np.zeros(len(population), np.int64)
-        _evaluate(population, layout, self.least_squares, table, y.size, self._rows, sums, sizes)
-        return sizes
+        rows = np.empty((len(population), order), np.int64)
+        dots = np.zeros((order, order, len(population)), np.int64)
+        n_rows = list_steps(
+            population, layout, self.least_squares, self._steps, self._slots, rows, sizes, dots
+        )
+        if n_rows > len(self._table):
+            self._table = _aligned_zeros(2 * n_rows, min(self.n_cases, BLOCK))
+        return self._steps[:n_rows], rows, dots
 
 
 def express(chromosome: Ints, layout: Layout, X: ArrayLike, linking: str = "add") -> Floats:
@@ -149,56 +154,3 @@ def _aligned_zeros(n_rows: int, n_cases: int) -> Floats:
     memory = np.zeros(n_rows * width + 8)
     start = -memory.ctypes.data % 64 // 8
     return memory[start : start + n_rows * width].reshape(n_rows, width)
-
-
-@njit(cache=True)
-def _evaluate(
-    population: Ints,
-    layout: Layout,
-    least_squares: bool,
-    table: Floats,
-    n_cases: int,
-    rows: Ints,
-    sums: Floats,
-    sizes: Ints,
-) -> None:
-    """Work out each chromosome's terms in ``table``, and add to its ``sums`` and its size."""
-    n_terms = sums.shape[1] - 2
-    first_input = 1 + n_terms
-    first_node = first_input + layout.n_inputs
-    for member in range(population.shape[0]):
-        for g in range(population.shape[1]):
-            gene = population[member, g]
-            # Read forwards to find where the tree ends, and give each node a row.
-            node, end, domain = 0, 1, layout.head + layout.tail
-            while node < end:
-                symbol = gene[node]
-                row = 1 + g if node == 0 and g < n_terms else first_node + node
-                if symbol < CONSTANT:
-                    end += ARITY[symbol]
-                elif symbol == CONSTANT:
-                    constant = gene[layout.head + 2 * layout.tail + gene[domain]] / MILLION
-                    for i in range(n_cases):
-                        table[row, i] = constant
-                    domain += 1
-                elif node == 0:  # a gene that is one input: copy it, as its own average
-                    source = first_input + symbol - FIRST_INPUT
-                    apply_function(AVG, table, n_cases, source, source, row)
-                else:
-                    row = first_input + symbol - FIRST_INPUT
-                rows[node] = row
-                node += 1
-            sizes[member] += end
-            # Work backwards: the last function's arguments are the last symbols, and so on up.
-            for node in range(end - 1, -1, -1):
-                symbol = gene[node]
-                if symbol < CONSTANT:
-                    first = end - ARITY[symbol]
-                    apply_function(symbol, table, n_cases, rows[first], rows[end - 1], rows[node])
-                    end = first
-            if g >= n_terms:  # linking by multiplication
-                apply_function(MUL, table, n_cases, 1, first_node, 1)
-        if least_squares:
-            add_products(table, n_cases, sums[member])
-        else:
-            sums[member, -1, -1] += plain_error(table, n_cases, n_terms)

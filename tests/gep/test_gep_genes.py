@@ -10,6 +10,7 @@ from damlib.gep import (
     decode,
     express,
     gene_layout,
+    mutate,
     random_population,
     read_gene,
     spell_gene,
@@ -110,6 +111,42 @@ def test_weights_agree_with_lstsq(linking, n_rows):
         fitted = design @ np.linalg.lstsq(design, y, rcond=1e-10)[0]
         np.testing.assert_allclose(design @ weights, fitted, atol=1e-6)
         assert error == pytest.approx(np.sqrt(np.mean((fitted - y) ** 2)))
+
+
+@pytest.mark.parametrize("least_squares", [False, True])
+def test_a_score_does_not_depend_on_the_relatives_or_on_earlier_generations(least_squares):
+    rng = np.random.default_rng(2)
+    layout = gene_layout(2, head_length=5, functions=["add", "div", "sqrt"], n_constants=2)
+    X, y = rng.uniform(-1, 3, (BLOCK + 5, 2)), rng.normal(size=BLOCK + 5)
+    ancestors = random_population(5, 3, layout, rng)
+    shared = Scorer(layout, 3, X, y, least_squares=least_squares)
+    for size in (40, 400, 3):
+        family = ancestors[rng.integers(5, size=size)]
+        mutate(family, layout, 0.05, rng)
+        alone = [
+            Scorer(layout, 3, X, y, least_squares=least_squares).score(member[None]).rmse[0]
+            for member in family
+        ]
+        assert size < 400 or 0 < np.isinf(alone).sum() < size
+        np.testing.assert_array_equal(shared.score(family).rmse, alone)
+
+
+def test_a_branch_that_is_shared_is_listed_once():
+    layout = gene_layout(2, head_length=3)
+    texts = ["* + + a b a b", "* + + a b a b", "- + a a b"]
+    population = np.array([[read_gene(text, layout, "ab")] for text in texts])
+    steps, rows, _ = Scorer(layout, 1, [[1, 2]], [0], least_squares=True)._plan(
+        population, np.zeros(3, int)
+    )
+    functions = [list(FUNCTIONS)[symbol] for symbol in steps[:, 0] if symbol >= 0]
+    assert functions == ["add", "mul", "sub"]
+    assert rows[0, 1] == rows[1, 1] != rows[2, 1]
+
+
+def test_sums_that_overflow_do_not_pass_for_a_perfect_fit():
+    layout = gene_layout(1, head_length=1)
+    scorer = Scorer(layout, 1, [[1e153], [-1e153], [0]], [100, -100, 50], least_squares=True)
+    assert scorer.score(read_gene("a", layout, "a")[None, None]).rmse[0] > 20
 
 
 def test_rounding_error_gets_no_weight():
