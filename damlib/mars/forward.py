@@ -1,7 +1,6 @@
 """The forward pass: grow a model, one mirrored pair of hinges at a time."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,14 +15,23 @@ from damlib.mars.sweep import NOTHING_NEW, sweep
 __all__ = ["forward_pass", "knot_gains"]
 
 
-class _Parent(NamedTuple):
+class _Parent:
     """A term that may be multiplied by a new hinge, with the knots that are open to it."""
 
-    term: Term
-    weights: Floats
-    values: Floats
-    rows: Ints
-    is_knot: NDArray[np.bool_]
+    def __init__(
+        self, term: Term, weights: Floats, values: Floats, rows: Ints, is_knot: NDArray[np.bool_]
+    ) -> None:
+        self.term, self.rows, self.is_knot = term, rows, is_knot
+        self._weights, self._values = weights, values
+        self._spanned = np.zeros((np.count_nonzero(is_knot), 2)), np.zeros(len(rows))
+        self._n_met = 0
+
+    def gains(self, known: Floats) -> Floats:
+        """Return each knot's gain. Row 0 of ``known`` is the residual, and the rest the basis."""
+        unmet, self._n_met = known[1 + self._n_met :], len(known) - 1
+        return sweep(
+            self._values, self.rows, self.is_knot, self._weights, known[0], unmet, *self._spanned
+        )
 
 
 class _Search:
@@ -80,16 +88,16 @@ class _Search:
 
     def best_pair(self, parents: Sequence[_Parent], tie: float) -> tuple[float, list[Term]]:
         """Return the greatest fall in the residual sum of squares, and the pair that gives it."""
-        known = np.ascontiguousarray(self.known.T)
         best, winner = 0.0, None
         for parent in parents:
-            gains = sweep(parent.values, parent.rows, parent.is_knot, parent.weights, known)
+            gains = parent.gains(self.known)
             if (gain := gains.max(initial=0.0)) > best + tie:
                 best, winner = gain, (parent, gains)
         if winner is None:
             return 0.0, []
         parent, gains = winner
-        j, i = divmod(int(np.argmax(gains >= best - tie)), gains.shape[1])
+        place = np.flatnonzero(parent.is_knot)[np.argmax(gains >= best - tie)]
+        j, i = divmod(int(place), parent.is_knot.shape[1])
         column = self.columns[j]
         x = self.X[parent.rows[j], column]
         # A knot at either end has nothing beyond it, and so gives one hinge instead of two.
@@ -118,9 +126,8 @@ def knot_gains(terms: Sequence[Term], x: ArrayLike, y: ArrayLike) -> Floats:
     for term in terms:
         search.add(term)
     root = search.parent((), np.ones(len(search.X)))
-    known = np.ascontiguousarray(search.known.T)
     gains = np.zeros(len(search.X))
-    gains[root.rows] = sweep(root.values, root.rows, root.is_knot, root.weights, known)
+    gains[root.rows[root.is_knot]] = root.gains(search.known)
     return gains * search.y_size**2
 
 
