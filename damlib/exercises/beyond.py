@@ -17,6 +17,8 @@ from damlib.studies.comparison import comparison_results
 from damlib.studies.significance import corrected_t_test, fold_errors
 from damlib.validation import evaluate, repeated_folds, summarise
 
+__all__: list[str] = []
+
 _DEFLECTION = "face_deflection_m"
 _COLUMNS = {"height": "height_m", "construction": "internal_settlement_m"}
 

@@ -10,6 +10,8 @@ from damlib.datasets import load_cfrd
 from damlib.exercises.questions import Question
 from damlib.metrics import r2, squared_correlation
 
+__all__: list[str] = []
+
 _MEASURED, _PREDICTED = [0.1, 0.2, 0.3, 0.4], [0.3, 0.3, 0.5, 0.5]
 # The test values pass one end of the training range, so that each slip gives its own answer.
 _TRAINING, _TEST = np.array([40.0, 70.0, 90.0, 160.0]), np.array([55.0, 100.0, 190.0])

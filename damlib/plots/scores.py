@@ -11,6 +11,9 @@ from damlib.plots.style import COLOURS, axes_or_new
 
 __all__ = ["plot_parity", "plot_score_spread"]
 
+# Behind a count, so that it can be read and any dots still show through.
+_VEIL = {"facecolor": "white", "alpha": 0.65, "linewidth": 0, "pad": 0.5}
+
 
 def plot_parity(
     observed: ArrayLike,
@@ -93,7 +96,8 @@ def plot_score_spread(
         values = np.asarray(given, dtype=float)
         values = values[~np.isnan(values)]
         heights = row + jitter.uniform(-0.22, 0.22, len(values))
-        ax.scatter(values, heights, s=12, alpha=0.55, color=COLOURS["blue"], linewidths=0)
+        size, alpha = (26, 0.8) if len(values) <= 30 else (12, 0.55)
+        ax.scatter(values, heights, s=size, alpha=alpha, color=COLOURS["blue"], linewidths=0)
         ax.vlines(np.median(values), row - 0.32, row + 0.32, color="black", label="Median")
         theirs = published.get(name) if isinstance(published, Mapping) else published
         if theirs is not None:
@@ -103,7 +107,8 @@ def plot_score_spread(
             (high, np.sum(values > high), "{} more → ", "right"),
         ):
             if beyond:
-                ax.text(edge, row - 0.26, text.format(beyond), ha=side, va="bottom", size=9)
+                count = text.format(beyond)
+                ax.text(edge, row, count, ha=side, va="center", size=9, bbox=_VEIL, zorder=2)
     ax.set_yticks(range(len(scores)), list(scores))
     ax.set(xlabel=label, xlim=limits, ylim=(len(scores) - 0.5, -0.6))
     handles, names = ax.get_legend_handles_labels()
