@@ -26,4 +26,5 @@ class Shown:
         return self.text
 
     def _repr_html_(self) -> str:
-        return self.html or f"<p>{'<br>'.join(map(escape, self.text.splitlines()))}</p>"
+        lines = "<br>".join(map(escape, self.text.splitlines()))
+        return self.html or f'<p class="damlib-message">{lines}</p>'

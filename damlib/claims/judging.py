@@ -30,9 +30,10 @@ class Finding(NamedTuple):
 
     Examples
     --------
-    >>> errors = {"A": 0.12, "B": 0.15}
-    >>> Finding("0.12 m against 0.15 m", errors["A"] < errors["B"])
-    Finding(ours='0.12 m against 0.15 m', holds=True)
+    >>> claim = Claim("doe-best", "Table 2", "A beats B.", "", "dams", "A's RMSE is less",
+    ...               test="holds", tolerance="", lacks="", section="")
+    >>> claim.verdict(Finding("0.12 m against 0.15 m", holds=0.12 < 0.15))
+    'reproduced'
     """
 
     ours: float | str

@@ -35,7 +35,8 @@ class Question:
 
     Examples
     --------
-    >>> area = Question(lambda: np.pi * 2**2, {"You squared the diameter.": lambda: np.pi * 4**2})
+    >>> slips = {"You squared the diameter.": lambda: np.pi * 4**2}
+    >>> area = Question(expected=lambda: np.pi * 2**2, slips=slips)
     >>> area.judge(12.57), area.judge(50.27)
     (('correct', 'Correct.'), ('wrong', 'You squared the diameter.'))
     """

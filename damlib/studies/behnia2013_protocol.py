@@ -22,7 +22,7 @@ _FEWEST_DAMS = 13  # the fewest that leave three test dams; r² of two points is
 
 
 def complete_cases(cases: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Return the ``cases`` that have the paper's three inputs and a settlement; ours by default.
+    """Return the ``cases`` that have Behnia et al.'s inputs and a settlement; ours by default.
 
     Examples
     --------

@@ -38,7 +38,7 @@ UNTUNED: dict[str, Any] = {
 # The copies of the replication, less their seed.
 COPYING = {name: value for name, value in AUGMENTATION.items() if name != "random_state"}
 
-#: The paper's order of work, and the order that leaks.
+#: The order of work of Li et al., and the order that leaks.
 ORDERS = ("split first", "augment first")
 
 
@@ -57,7 +57,7 @@ def untuned_xgboost(seed: int = 0) -> BaseEstimator:
 
 
 def untuned_model(seed: int = 0, **copying: Any) -> Pipeline:
-    """Return the paper's pipeline without its search: fill gaps, make copies, fit XGBoost.
+    """Return the pipeline of Li et al. without its search: fill gaps, make copies, fit XGBoost.
 
     ``seed`` seeds the noise and the trees. Keywords replace the settings of
     :class:`~damlib.NoiseAugmentedRegressor`: four copies, with 5% noise on the measured inputs and
@@ -83,7 +83,7 @@ def predict_one_split(
     Parameters
     ----------
     X, y
-        From :func:`damlib.published.li.inputs_and_target`.
+        From :func:`~damlib.published.li.inputs_and_target`.
     order : {"split first", "augment first"}
         The second leaks on purpose: it copies every dam, then splits the rows.
     seed : int

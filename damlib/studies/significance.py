@@ -15,7 +15,14 @@ __all__ = ["Difference", "corrected_t_test", "fold_errors", "holm", "league_tabl
 
 
 class Difference(NamedTuple):
-    """A mean difference, the ends of its 95% confidence interval, and its two-sided p-value.
+    """A mean difference, with its 95% confidence interval and its two-sided p-value.
+
+    Attributes
+    ----------
+    mean, low, high : float
+        The difference and its interval, in the unit of the values tested.
+    p : float
+        The p-value.
 
     Examples
     --------

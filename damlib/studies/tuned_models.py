@@ -102,7 +102,7 @@ def predict_tuned(
 
 
 def score_table(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Return the paper's five measures: models down, and ``(set, measure)`` across.
+    """Return the five measures of Li et al.: models down, and ``(set, measure)`` across.
 
     ``predictions`` is from :func:`predict_tuned`.
 

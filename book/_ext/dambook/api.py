@@ -102,7 +102,9 @@ def _entry(entry: Name) -> str:
         short = re.fullmatch(r"[^\n<]{1,100}", repr(entry.value))
         value = f"   :value: {short[0]}\n" if short else ""
         return f"{context}.. data:: {entry.name}\n{value}\n   {entry.text}\n"
-    members = f"   :members:\n   :exclude-members: {_ADDED}\n" if entry.kind == "class" else ""
+    # A named tuple's fields are described in its docstring.
+    hidden = ", ".join([_ADDED, *getattr(entry.value, "_fields", [])])
+    members = f"   :members:\n   :exclude-members: {hidden}\n" if entry.kind == "class" else ""
     return f"{context}.. auto{entry.kind}:: {entry.name}\n{members}"
 
 
@@ -111,7 +113,7 @@ def _reference(modules: list[str]) -> Iterator[str]:
     paths = {f"{entry.source}.{entry.name}" for entry in names}
     yield from ("```{eval-rst}", *_summary(names), "```")
     for module in modules:
-        yield f"\n## {module.rpartition('.')[2]}\n\n```{{eval-rst}}\n.. automodule:: {module}"
+        yield f"\n## `{module.rpartition('.')[2]}`\n\n```{{eval-rst}}\n.. automodule:: {module}"
         # A function can share its module's path, and links then mean the function.
         yield "   :no-index:\n" if module in paths else ""
         yield from (*map(_entry, public_names()[module]), "```")
