@@ -17,6 +17,8 @@ __all__ = ["PAPERS", "compare", "ledger", "published", "show_claims"]
 
 #: Each paper's name in ``data/claims/`` and in this package, and its name in prose.
 PAPERS = {"behnia2013": "Behnia et al.", "li": "Li et al.", "cai2020": "Cai et al."}
+# A page shows its claims a few at a time, so each paper is measured once for each table.
+_MEASURED: dict[tuple[str, str | None], dict[str, Measured]] = {}
 
 
 @cache
@@ -33,12 +35,10 @@ def _find(claim_id: str) -> tuple[str, Claim]:
 
 
 def _measure(paper: str, cases: pd.DataFrame | None) -> dict[str, Measured]:
-    return import_module(f"damlib.claims.{paper}").measurements(cases)
-
-
-@cache
-def _measure_ours(paper: str) -> dict[str, Measured]:
-    return _measure(paper, None)
+    key = paper, None if cases is None else cases.to_csv()
+    if key not in _MEASURED:
+        _MEASURED[key] = import_module(f"damlib.claims.{paper}").measurements(cases)
+    return _MEASURED[key]
 
 
 def ledger(paper: str | None = None, cases: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -65,7 +65,7 @@ def ledger(paper: str | None = None, cases: pd.DataFrame | None = None) -> pd.Da
             raise ValueError("Name the paper whose table these cases replace.")
         return pd.concat([ledger(name) for name in PAPERS])
     check_choice("paper", paper, PAPERS)
-    measured = _measure_ours(paper) if cases is None else _measure(paper, cases)
+    measured = _measure(paper, cases)
     if strays := set(measured) - set(_claims(paper)):
         raise ValueError(f"Measured, but not in the ledger: {', '.join(sorted(strays))}.")
     rows = [
@@ -78,12 +78,28 @@ def ledger(paper: str | None = None, cases: pd.DataFrame | None = None) -> pd.Da
 
 
 def published(claim_id: str) -> float:
-    """Return the number that a paper prints for a claim."""
+    """Return the number that a paper prints for a claim, given its name in :func:`ledger`.
+
+    Examples
+    --------
+    >>> published("behnia-clements-coefficient")
+    0.002
+    """
     return float(_find(claim_id)[1].published)
 
 
 def show_claims(*claim_ids: str, cases: pd.DataFrame | None = None) -> Shown:
-    """Show claims with their rules and verdicts; a paper's name stands for all of its claims."""
+    """Show claims with their rules and verdicts; a paper's name stands for all of its claims.
+
+    ``cases`` is as for :func:`ledger`.
+
+    Examples
+    --------
+    >>> show_claims("behnia-clements-coefficient")
+                                published    ours                        verdict
+    id
+    behnia-clements-coefficient     0.002  0.0002  inconsistent within the paper
+    """
     papers = {name if name in PAPERS else _find(name)[0] for name in claim_ids}
     table = pd.concat([ledger(paper, cases) for paper in papers])
     rows = pd.concat(
@@ -112,7 +128,17 @@ def _card(row: pd.Series) -> str:
 
 
 def compare(claim_id: str, yours: float | str | None) -> Shown:
-    """Set your own result beside a published one, and apply the ledger's rule to it."""
+    """Set your own result beside a published one, and apply the ledger's rule to it.
+
+    ``claim_id`` is the claim's name in :func:`ledger`, and ``yours`` is your value for it.
+
+    Examples
+    --------
+    >>> compare("behnia-clements-coefficient", 0.0002)
+    Behnia et al., §1, §5: Clements' formula for first filling has this coefficient.
+    Published: 0.002. Yours: 0.0002.
+    The ledger asks that it round to 0.002: yours does not meet that.
+    """
     paper, claim = _find(claim_id)
     if yours is None or yours is ...:
         return Shown("Not answered yet: there is nothing to compare.")

@@ -15,9 +15,9 @@ import charset_normalizer
 from damlib.tables.columns import CFRD, SLOPES, Kind
 from damlib.tables.headers import count_known
 
-__all__ = ["MAX_BYTES", "Cell", "Row", "Sheet", "Source", "open_sheet"]
+__all__: list[str] = []
 
-#: The largest file that is read. A workbook may unpack to five times this.
+# The largest file that is read. A workbook may unpack to five times this.
 MAX_BYTES = 50_000_000
 Source = str | PathLike[str] | IO[bytes] | IO[str]
 Cell = str | float

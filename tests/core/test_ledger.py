@@ -3,7 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from damlib.claims import PAPERS, VERDICTS, Finding, compare, ledger, published, show_claims
+from damlib import load_simulated_slopes
+from damlib.claims import (
+    PAPERS,
+    VERDICTS,
+    Finding,
+    cai2020,
+    compare,
+    ledger,
+    published,
+    show_claims,
+)
 from damlib.claims.judging import Claim
 
 REPRODUCED, NOT_REPRODUCED, INCONSISTENT, NOT_CHECKABLE = VERDICTS
@@ -57,3 +67,16 @@ def test_a_students_value_is_judged_by_the_ledgers_rule():
     assert "yours does meet" in compare(name, published(name)).text
     assert "yours does not meet" in compare(name, -1.0).text
     assert "Not answered yet" in compare(name, None).text
+
+
+def test_a_table_changed_in_place_is_measured_again(monkeypatch):
+    measured = []
+    real = cai2020.measurements
+    monkeypatch.setattr(cai2020, "measurements", lambda cases: measured.append(1) or real(cases))
+    cases = load_simulated_slopes().head(7).copy()
+    ledger("cai2020", cases)
+    ledger("cai2020", cases.copy())
+    assert len(measured) == 1
+    cases.loc[0, "height_m"] += 1
+    ledger("cai2020", cases)
+    assert len(measured) == 2
