@@ -37,11 +37,19 @@ def time_contender(python: str | Path, case: str, contender: str) -> list[list[f
 def run_case(name: str) -> pd.DataFrame:
     """Return one line for each peer and size."""
     case = load_case(name)
-    ours = time_contender(sys.executable, name, "damlib")
+    pythons = {"damlib": sys.executable} | dict.fromkeys(case.peers, PEERS_PYTHON)
+    # A shared machine has slow spells. Taking turns gives every contender a quiet one.
+    rounds = [
+        {
+            contender: time_contender(python, name, contender)
+            for contender, python in pythons.items()
+        }
+        for _ in range(case.rounds)
+    ]
     lines = []
     for peer_name, peer in case.peers.items():
-        theirs = time_contender(PEERS_PYTHON, name, peer_name)
-        for size, our, their in zip(case.sizes, ours, theirs, strict=True):
+        for i, size in enumerate(case.sizes):
+            our, their = (min(turns[who][i] for turns in rounds) for who in ("damlib", peer_name))
             lines.append(
                 {"work": case.title, "size": size, "peer": peer_name}
                 | {"damlib_s": our[0], "peer_s": their[0], "ratio": their[0] / our[0]}

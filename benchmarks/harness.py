@@ -38,6 +38,8 @@ class Case:
     ours: Contender
     peers: Mapping[str, Peer]
     seeds: int = 7
+    #: How many turns each contender takes. Its fastest turn counts.
+    rounds: int = 3
 
 
 def timed(work: Callable[[], _Result]) -> tuple[float, _Result]:

@@ -55,4 +55,5 @@ CASE = Case(
     ours=ours,
     peers={"anfis-toolbox": Peer(toolbox, target=30)},
     seeds=3,
+    rounds=1,  # the peer's turn takes a minute
 )

@@ -90,4 +90,5 @@ CASE = Case(
         )
     },
     seeds=3,
+    rounds=1,  # a turn takes minutes
 )
