@@ -113,7 +113,7 @@ QUESTIONS = {
             "Only the terms are counted: the knots must be charged for too.": lambda: _try_gcv(
                 lambda rss, n_rows, n_terms, _: gcv(rss, n_rows, n_terms, 0)
             ),
-            "A model with more effective parameters than rows has a finite score.": (
+            "A model with more effective parameters than rows must not get a finite score.": (
                 lambda: _try_gcv(
                     lambda rss, n, m, c: rss / n / (1 - (m + c * (m - 1) / 2) / n) ** 2
                 )
@@ -150,7 +150,7 @@ QUESTIONS = {
             "The mean came from the test cases, which a model may not see.": (
                 lambda: _constant_scores(from_test=True)
             ),
-            "The standard deviation in RRMSE divides by n. That of pandas divides by n − 1.": (
+            "The standard deviation in RRMSE divides by n, but pandas' std divides by n − 1.": (
                 lambda: _constant_scores(ddof=1)
             ),
         },

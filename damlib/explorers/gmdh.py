@@ -16,7 +16,14 @@ _SHOWN_M = (-0.5, 5)
 
 
 def gmdh_explorer() -> Explorer:
-    """Grow a network on 60 simulated blocks struck by pulses, and test it on 500 fresh ones."""
+    """Grow a network on 60 simulated blocks struck by pulses, and test it on 500 fresh ones.
+
+    Examples
+    --------
+    >>> settings = {"max_neurons": 4, "max_layers": 3, "selection_pressure": 0.4}
+    >>> gmdh_explorer().draw("plain", **settings).get_suptitle()
+    'Plain: neurons ≤ 4, layers ≤ 3, pressure 0.4'
+    """
     cases, fresh = simulate_pulses(60), simulate_pulses(500, seed=1)
     target, truth = cases.pop("displacement_m"), fresh.pop("displacement_m")
     # Without the early stop, so that the reader sees every layer that was asked for.
@@ -33,7 +40,7 @@ def gmdh_explorer() -> Explorer:
         off = shown != predicted
         right.scatter(truth[~off], shown[~off], s=8, alpha=0.5, color=COLOURS["blue"])
         right.scatter(truth[off], shown[off], marker="x", color=COLOURS["vermilion"], clip_on=False)
-        right.set(xlabel="Displacement (m)", ylabel="Predicted (m)", xlim=_SHOWN_M, ylim=_SHOWN_M)
+        right.set(xlabel="Simulated (m)", ylabel="Predicted (m)", xlim=_SHOWN_M, ylim=_SHOWN_M)
         score = r2(truth, predicted)
         right.set_title(f"Fresh $R^2$ = {score:.2f}" if score > 0 else "Fresh $R^2$ below zero")
         figure.suptitle(

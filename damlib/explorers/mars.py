@@ -87,14 +87,14 @@ def _draw_slice(mw: float, amax_g: float, height_m: float) -> Figure:
     ticks = [-10, -1, -0.1, 0, 0.1, 1, 10]
     left.set_yticks(ticks, [f"{tick:g}".replace("-", "−") for tick in ticks])
     left.set_ylim(-100, 100)
-    left.plot(_AY_G, cai2020.equation_9(line), label="Eq. 9")
-    left.plot(_AY_G, cai2020.equation_10(line), label="Eq. 10")
+    left.plot(_AY_G, cai2020.equation_9(line), color="black", label="Eq. 9")
+    left.plot(_AY_G, cai2020.equation_10(line), "--", color=COLOURS["purple"], label="Eq. 10")
     left.set(title="Cai et al., as printed", ylabel=LABELS["displacement_m"])
     left.legend(loc="lower right", ncols=2, columnspacing=0.8, borderaxespad=0)
 
     relations = sliding_block.predict_all(line)
     valid = sliding_block.within_limits(line)
-    looks = zip(("green", "orange", "purple", "black"), ("-", "--", "-.", ":"), strict=True)
+    looks = zip(("blue", "vermilion", "green", "orange"), ("-", "--", "-.", ":"), strict=True)
     for name, (colour, dashes) in zip(relations, looks, strict=True):
         look = {"color": COLOURS[colour], "linestyle": dashes}
         right.plot(_AY_G, relations[name], linewidth=0.7, **look)
@@ -104,6 +104,9 @@ def _draw_slice(mw: float, amax_g: float, height_m: float) -> Figure:
     for ax in (left, right):
         ax.set_xlabel(LABELS["ay_g"])
         ax.axhspan(-100, 0, color="0.93", zorder=0)
+        ax.axvline(amax_g, ymin=0.35, color=COLOURS["grey"], linestyle=":", linewidth=1)
+        ax.annotate(r" $a_\mathrm{max}$", (amax_g, 30))
+        ax.set_xlim(0, _AY_G[-1])
     figure.suptitle(f"Magnitude {mw:g}, peak {amax_g:g} g, height {height_m:g} m")
     return figure
 

@@ -17,13 +17,20 @@ def _draw(ay_g: float, tp_s: float) -> Figure:
     figure, axes = new_figure(rows=3, height=5.0, sharex=True)
     plot_sliding(history, ay_g, axes)
     moved = history["displacement_m"].iloc[-1]
-    axes[0].set_title(f"$a_y$ = {ay_g:g} g, $T_p$ = {tp_s:g} s: the block slides {moved:.3f} m")
+    figure.suptitle(f"$a_y$ = {ay_g:g} g, $T_p$ = {tp_s:g} s: the block slides {moved:.2g} m")
     mark_simulated(axes[0])
     return figure
 
 
 def sliding_block_explorer() -> Explorer:
-    """Change a block's yield acceleration, and the period of the synthetic record under it."""
+    """Change a block's yield acceleration, and the period of the synthetic record under it.
+
+    Examples
+    --------
+    >>> figure = sliding_block_explorer().draw(ay_g=0.4, tp_s=0.4)
+    >>> figure.get_suptitle().split(": ")[1]
+    'the block slides 0 m'
+    """
     yields = [0.025, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4]
     finer_yields = [step / 200 for step in range(2, 81)]
     finer_periods = [step / 20 for step in range(5, 15)]

@@ -19,6 +19,21 @@ def plot_network(model: GMDHRegressor, ax: Axes | None = None) -> Axes:
 
     Each layer has its best neuron at the top. Those that reach the output are filled and wired in
     blue; the other survivors are hollow.
+
+    Parameters
+    ----------
+    model : GMDHRegressor
+        A fitted network.
+    ax : Axes, optional
+        Where to draw. A new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> X = np.random.default_rng(0).uniform(-1, 1, (50, 3))
+    >>> model = GMDHRegressor(max_layers=1).fit(X, X[:, 0] * X[:, 2])
+    >>> [tick.get_text() for tick in plot_network(model, new_figure()[1]).get_xticklabels()]
+    ['Inputs', '1']
     """
     ax = axes_or_new(ax)
     names = column_names(model)
@@ -59,8 +74,28 @@ def plot_selection(
 ) -> Axes:
     """Plot each candidate's validation error, with the threshold that decides which survive.
 
-    ``ranked`` comes from :func:`damlib.gmdh.neurons.candidate_neurons`.
-    ``names`` names its signals.
+    Parameters
+    ----------
+    ranked : list of Neuron
+        A layer's candidates, from :func:`damlib.gmdh.neurons.candidate_neurons`.
+    names : sequence of str
+        The names of the layer's inputs.
+    selection_pressure : float
+        From 0, where every neuron passes the threshold, to 1, where only the best does.
+    max_neurons : int
+        The most neurons that are kept.
+    ax : Axes, optional
+        Where to draw. A new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.gmdh.neurons import candidate_neurons
+    >>> from damlib.plots.style import new_figure
+    >>> X = np.random.default_rng(0).uniform(-1, 1, (50, 3))
+    >>> ranked = candidate_neurons(X, X[:, 0] * X[:, 2], 35)
+    >>> ax = plot_selection(ranked, ["a", "b", "c"], 0.4, 4, ax=new_figure()[1])
+    >>> ax.get_yticklabels()[0].get_text()  # the winning pair
+    'a, c'
     """
     ax = axes_or_new(ax)
     errors, rows = [neuron.error for neuron in ranked], range(len(ranked))

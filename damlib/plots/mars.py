@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.colors import BoundaryNorm
+from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -16,7 +18,7 @@ from damlib.datasets import LABELS
 from damlib.mars import MARSModel, PruningPath
 from damlib.plots.style import COLOURS, WIDTH, axes_or_new
 
-__all__ = ["plot_gcv_path", "plot_surface", "plot_surfaces", "plot_terms"]
+__all__ = ["plot_gcv_path", "plot_surface", "plot_surfaces"]
 
 _GRID_POINTS = 60
 
@@ -27,6 +29,13 @@ def _label(name: str) -> str:
 
 def plot_gcv_path(path: PruningPath, ax: Axes | None = None) -> Axes:
     """Draw training error and GCV against the number of terms, and ring the chosen model.
+
+    Parameters
+    ----------
+    path : PruningPath
+        The result of :func:`damlib.mars.prune`, or a fitted estimator's ``path_``.
+    ax : Axes, optional
+        Where to draw. A new figure by default.
 
     Examples
     --------
@@ -58,19 +67,11 @@ def plot_gcv_path(path: PruningPath, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_terms(model: MARSModel, ax: Axes | None = None) -> Axes:
+def plot_terms(model: MARSModel, ax: Axes) -> Axes:
     """Draw a row for each term, with a triangle under each input that it uses.
 
     A triangle points to the side of its knot on which the hinge is not zero.
-
-    Examples
-    --------
-    >>> from damlib.plots.style import new_figure
-    >>> from damlib.published.cai2020 import LINEAR_MODEL
-    >>> len(plot_terms(LINEAR_MODEL, new_figure()[1]).get_xticks())
-    6
     """
-    ax = axes_or_new(ax)
     terms = dict(enumerate(model.terms[1:], start=1))
     columns = [[hinge.column for hinge in term] for term in terms.values()]
     ax.hlines(list(terms), list(map(min, columns)), list(map(max, columns)), COLOURS["grey"])
@@ -100,21 +101,41 @@ def _surface(
     return x, y, model.predict(grid).reshape(x.shape)
 
 
+def _draw_map(
+    ax: Axes, surface: tuple[Floats, Floats, Floats], across: str, up: str, **contours: Any
+) -> ContourSet:
+    x, y, z = surface
+    filled = ax.contourf(x, y, z, **contours)
+    if z.min() < 0:
+        hatched = ax.contourf(x, y, z, [2 * z.min(), 0], colors="none", hatches=["///"])
+        hatched.set(edgecolor="white", linewidth=0.8)
+    ax.set(xlabel=_label(across), ylabel=_label(up))
+    return filled
+
+
 def plot_surface(
     model: MARSModel,
     cases: pd.DataFrame,
     across: str,
     up: str,
     *,
-    label: str = LABELS["displacement_m"],
-    levels: Sequence[float] | None = None,
+    label: str = "Prediction",
     ax: Axes | None = None,
 ) -> Axes:
-    """Map the model over two inputs, as Cai et al. (2020) do in Figures 8 and 9.
+    """Draw a contour map of a model over two inputs. Hatching marks negative values.
 
-    The two inputs span their ranges in ``cases``, and the others are held at their medians there.
-    Hatching marks negative values. With ``TABLE_1`` as the cases, the medians are its means.
-    ``levels`` fixes the contours, which helps when one corner dwarfs the rest.
+    Parameters
+    ----------
+    model : MARSModel
+        Such as a fitted estimator's ``model_``.
+    cases : DataFrame
+        The two inputs span their ranges here, and the others are held at their medians.
+    across, up : str
+        The inputs on the horizontal and vertical axes.
+    label : str
+        The colour bar's label.
+    ax : Axes, optional
+        Where to draw. A new figure by default.
 
     Examples
     --------
@@ -125,43 +146,52 @@ def plot_surface(
     """
     ax = axes_or_new(ax)
     x, y, z = _surface(model, cases, across, up)
-    if levels is None:
-        # A flat surface has only rounding error to contour.
-        margin = 0 if np.ptp(z) > 1e-9 * np.abs(z).max() else 1
-        filled = ax.contourf(
-            x, y, z, MaxNLocator(8).tick_values(z.min() - margin, z.max() + margin)
-        )
-    else:
-        steps = BoundaryNorm(levels, 256, extend="both")
-        filled = ax.contourf(x, y, z, levels, norm=steps, extend="both")
+    # A flat surface has only rounding error to contour.
+    margin = 0 if np.ptp(z) > 1e-9 * np.abs(z).max() else 1
+    levels = MaxNLocator(8).tick_values(z.min() - margin, z.max() + margin)
+    filled = _draw_map(ax, (x, y, z), across, up, levels=levels)
     ax.figure.colorbar(filled, ax=ax, label=label, format="%g")
-    if z.min() < 0:
-        hatched = ax.contourf(x, y, z, [2 * z.min(), 0], colors="none", hatches=["///"])
-        hatched.set(edgecolor="white", linewidth=0.8)
-    ax.set(xlabel=_label(across), ylabel=_label(up))
     return ax
 
 
 def plot_surfaces(
-    model: MARSModel,
-    cases: pd.DataFrame,
-    pairs: Sequence[tuple[str, str]],
-    *,
-    levels: Sequence[float] | None = None,
+    panels: Sequence[tuple[MARSModel, str, str]], cases: pd.DataFrame, levels: Sequence[float]
 ) -> Figure:
-    """Draw :func:`plot_surface` for several pairs of inputs, two panels across.
+    """Draw maps of displacement, two across, on one colour scale.
+
+    Negative values are blue and hatched, and positive ones run from pale yellow to brown.
+
+    Parameters
+    ----------
+    panels : sequence of (MARSModel, str, str)
+        For each map, the model and the inputs on its horizontal and vertical axes.
+    cases : DataFrame
+        As in :func:`plot_surface`. With the paper's ``TABLE_1``, the medians are its means.
+    levels : sequence of float
+        The contours in metres, rising and including zero. Uneven steps help when one corner
+        dwarfs the rest.
 
     Examples
     --------
+    >>> import matplotlib.pyplot as plt
     >>> from damlib.published.cai2020 import LINEAR_MODEL, TABLE_1
-    >>> len(plot_surfaces(LINEAR_MODEL, TABLE_1, [("mw", "ay_g")]).axes)  # and its colour bar
-    2
+    >>> figure = plot_surfaces([(LINEAR_MODEL, "mw", "height_m")], TABLE_1, [-1, 0, 1])
+    >>> [ax.get_ylabel() for ax in figure.axes]
+    ['Height (m)', 'Displacement (m)']
+    >>> plt.close(figure)
     """
     import matplotlib.pyplot as plt
 
-    rows = ceil(len(pairs) / 2)
+    n_negative = sum(level <= 0 for level in levels)
+    colours = [
+        *colormaps["Blues"](np.linspace(0.95, 0.55, n_negative)),
+        *colormaps["YlOrBr"](np.linspace(0.08, 0.95, len(levels) + 1 - n_negative)),
+    ]
+    rows = ceil(len(panels) / 2)
     figure = plt.figure(figsize=(WIDTH, 2.6 * rows), layout="constrained")
-    for position, (across, up) in enumerate(pairs, start=1):
-        ax = figure.add_subplot(rows, 2, position)
-        plot_surface(model, cases, across, up, levels=levels, ax=ax)
+    for position, (model, across, up) in enumerate(panels, start=1):
+        ax, surface = figure.add_subplot(rows, 2, position), _surface(model, cases, across, up)
+        filled = _draw_map(ax, surface, across, up, levels=levels, colors=colours, extend="both")
+    label = LABELS["displacement_m"]
+    figure.colorbar(filled, ax=figure.axes, label=label, format="%g", aspect=15 * rows, pad=0.03)
     return figure

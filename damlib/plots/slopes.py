@@ -14,7 +14,19 @@ __all__ = ["plot_block_sketch", "plot_redraws", "plot_sliding", "plot_sweep"]
 
 
 def plot_block_sketch(ax: Axes | None = None) -> Axes:
-    """Sketch a sliding mass in an earth dam, beside the block on a plane that stands for it."""
+    """Sketch a sliding mass in an earth dam, beside the block on a plane that stands for it.
+
+    Parameters
+    ----------
+    ax : Axes, optional
+        Where to draw. A new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> "Rigid block" in [text.get_text() for text in plot_block_sketch(new_figure()[1]).texts]
+    True
+    """
     ax = axes_or_new(ax)
     earth: dict[str, Any] = {
         "facecolor": "#EFE6D2",
@@ -51,7 +63,26 @@ def plot_block_sketch(ax: Axes | None = None) -> Axes:
 
 
 def plot_sliding(history: pd.DataFrame, ay_g: float, axes: Sequence[Axes]) -> Sequence[Axes]:
-    """Plot the result of :func:`damlib.newmark.slide` on three axes, one above another."""
+    """Plot the ground's acceleration and a block's slip velocity and displacement.
+
+    Parameters
+    ----------
+    history : DataFrame
+        The result of :func:`damlib.newmark.slide`.
+    ay_g : float
+        The block's yield acceleration, in g.
+    axes : sequence of Axes
+        Three axes, one above another.
+
+    Examples
+    --------
+    >>> from damlib.newmark import slide
+    >>> from damlib.plots.style import new_figure
+    >>> history = slide([0.5] * 30, step_s=0.01, ay_g=0.2)
+    >>> axes = plot_sliding(history, 0.2, new_figure(rows=3)[1])
+    >>> print(f"{axes[2].lines[0].get_ydata()[-1]:.2f} m")
+    0.33 m
+    """
     time, ground = history["time_s"], history["acceleration_g"]
     blue, vermilion = COLOURS["blue"], COLOURS["vermilion"]
     axes[0].plot(time, ground, color=COLOURS["grey"], linewidth=0.8)
@@ -74,26 +105,61 @@ def plot_sweep(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Plot R² against one setting. A score below −0.5 is a triangle on the bottom edge."""
+    """Plot R² against one setting. A score below −0.5 is a triangle on the bottom edge.
+
+    Parameters
+    ----------
+    values : array-like
+        The values of the setting.
+    scores : mapping of str to array-like
+        For each line, its name and its R² at each value. All but the first have hollow markers.
+    label : str
+        The name of the setting.
+    ax : Axes, optional
+        Where to draw. A new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> ax = plot_sweep([2, 4], {"Test": [0.6, -9]}, "Layers", ax=new_figure()[1])
+    >>> ax.collections[0].get_offsets().tolist()  # the triangle
+    [[4.0, -0.5]]
+    """
     ax = axes_or_new(ax)
     settings, lowest = np.asarray(values), -0.5
-    for name, given in scores.items():
+    for position, (name, given) in enumerate(scores.items()):
         r2 = np.asarray(given, dtype=float)
         shown = r2 >= lowest
         (line,) = ax.plot(settings, np.where(shown, r2, np.nan), marker="o", label=name)
-        if len(ax.lines) > 1:
-            line.set_markerfacecolor("white")
+        # The first line's triangles are larger, so that they show behind the others.
+        fill, size = ("white", 30) if position else (line.get_color(), 130)
+        line.set_markerfacecolor(fill)
         below = settings[~shown]
-        ax.scatter(
-            below, np.full(len(below), lowest), marker="v", color=line.get_color(), clip_on=False
-        )
+        look: dict[str, Any] = {"facecolors": fill, "edgecolors": line.get_color(), "zorder": 3}
+        ax.scatter(below, np.full(len(below), lowest), size, marker="v", clip_on=False, **look)
     ax.axhline(0, color=COLOURS["grey"], linewidth=0.6, zorder=0)
+    ax.tick_params(axis="x", pad=5)
     ax.set(xlabel=label, ylabel="$R^2$", ylim=(lowest, 1.05), xticks=settings)
     return ax
 
 
 def plot_redraws(test_r2: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Plot the test R² of each split in the order drawn, with the median and the best so far."""
+    """Plot the test R² of each split in the order drawn, with the median and the best so far.
+
+    Parameters
+    ----------
+    test_r2 : array-like
+        One score for each split. A score below −1 is a triangle on the bottom edge.
+    ax : Axes, optional
+        Where to draw. A new figure by default.
+
+    Examples
+    --------
+    >>> from damlib.plots.style import new_figure
+    >>> ax = plot_redraws([0.2, 0.6, 0.4], ax=new_figure()[1])
+    >>> ax.lines[0].get_ydata().tolist()  # the best so far
+    [0.2, 0.6, 0.6]
+    """
     ax = axes_or_new(ax)
     r2, lowest = np.asarray(test_r2, dtype=float), -1.0
     draws, shown = np.arange(1, len(r2) + 1), r2 >= lowest

@@ -23,11 +23,13 @@ def test_a_surface_holds_other_inputs_at_their_medians_and_hatches_negatives():
     figure.draw_without_rendering()  # the odd name must not be read as mathematics
 
 
-def test_each_pair_of_inputs_gets_a_panel():
-    figure = plot_surfaces(LINEAR_MODEL, TABLE_1, [("mw", "ay_g"), ("tp_s", "mw"), ("mw", "td_s")])
-    assert [ax.get_xlim()[0] for ax in figure.axes[::2]] == TABLE_1.loc[
-        "min", ["mw", "tp_s", "mw"]
-    ].tolist()
+def test_each_pair_of_inputs_gets_a_panel_and_only_negatives_are_blue():
+    pairs = [("mw", "ay_g"), ("tp_s", "mw"), ("mw", "td_s")]
+    figure = plot_surfaces([(LINEAR_MODEL, *pair) for pair in pairs], TABLE_1, [-1, 0, 1, 10])
+    *maps, _colour_bar = figure.axes
+    assert [ax.get_xlim()[0] for ax in maps] == TABLE_1.loc["min", ["mw", "tp_s", "mw"]].tolist()
+    red, _, blue, _ = maps[0].collections[0].get_facecolor().T
+    assert (blue > red).tolist() == [True, True, False, False, False]
     plt.close(figure)
 
 
