@@ -23,6 +23,8 @@ from damlib.squirrel import glide
 from damlib.studies.ensembles import untuned_model, untuned_xgboost
 from damlib.validation import fill_gaps
 
+__all__: list[str] = []
+
 _RESIDUALS = np.array([0.05, 0.15, 0.70])
 _HERE, _TREE = np.array([0.2, 0.9, 0.5]), np.array([0.4, 0.1, 0.5])
 _ANSWERS = {"": 18, "H": 30, "e": 21, "S": 18, "He": 45, "HS": 33, "eS": 21, "HeS": 60}
