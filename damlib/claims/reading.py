@@ -135,7 +135,7 @@ def compare(claim_id: str, yours: float | str | None) -> Shown:
     Examples
     --------
     >>> compare("behnia-clements-coefficient", 0.0002)
-    Behnia et al., §1, §5: Clements' formula for first filling has this coefficient.
+    Behnia et al., Sections 1 and 5: Clements' formula for first filling has this coefficient.
     Published: 0.002. Yours: 0.0002.
     The ledger asks that it round to 0.002: yours does not meet that.
     """

@@ -11,9 +11,6 @@ from damlib.plots.style import COLOURS, axes_or_new
 
 __all__ = ["plot_parity", "plot_score_spread"]
 
-# Behind a count, so that it can be read and any dots still show through.
-_VEIL = {"facecolor": "white", "alpha": 0.65, "linewidth": 0, "pad": 0.5}
-
 
 def plot_parity(
     observed: ArrayLike,
@@ -78,7 +75,7 @@ def plot_score_spread(
     label : str
         The name of the score, with its unit.
     limits : pair of float, optional
-        The ends of the axis. Scores beyond them are counted at the edge, so that none is hidden.
+        The ends of the axis. Scores beyond them are counted in a margin, so that none is hidden.
     ax : Axes, optional
         Where to draw; a new figure if not given.
 
@@ -86,7 +83,7 @@ def plot_score_spread(
     --------
     >>> from damlib.plots.style import new_figure
     >>> ax = plot_score_spread({"GEP": [-9, 0.2, 0.5]}, limits=(-1, 1), ax=new_figure()[1])
-    >>> ax.texts[0].get_text().strip()
+    >>> ax.texts[0].get_text()
     '← 1 more'
     """
     ax = axes_or_new(ax)
@@ -97,21 +94,37 @@ def plot_score_spread(
         values = values[~np.isnan(values)]
         heights = row + jitter.uniform(-0.22, 0.22, len(values))
         size, alpha = (26, 0.8) if len(values) <= 30 else (12, 0.55)
-        ax.scatter(values, heights, s=size, alpha=alpha, color=COLOURS["blue"], linewidths=0)
-        ax.vlines(np.median(values), row - 0.32, row + 0.32, color="black", label="Median")
+        shown = (low <= values) & (values <= high)
+        ax.scatter(
+            values[shown], heights[shown], s=size, alpha=alpha, color=COLOURS["blue"], linewidths=0
+        )
+        if low <= (median := np.median(values)) <= high:
+            ax.vlines(median, row - 0.32, row + 0.32, color="black", label="Median")
         theirs = published.get(name) if isinstance(published, Mapping) else published
         if theirs is not None:
             ax.scatter(theirs, row, s=150, marker="*", c=COLOURS["vermilion"], label="Published")
-        for edge, beyond, text, side in (
-            (low, np.sum(values < low), " ← {} more", "left"),
-            (high, np.sum(values > high), "{} more → ", "right"),
-        ):
-            if beyond:
-                count = text.format(beyond)
-                ax.text(edge, row, count, ha=side, va="center", size=9, bbox=_VEIL, zorder=2)
     ax.set_yticks(range(len(scores)), list(scores))
-    ax.set(xlabel=label, xlim=limits, ylim=(len(scores) - 0.5, -0.6))
+    ax.set(xlabel=label, ylim=(len(scores) - 0.5, -0.6))
+    if limits:
+        _count_in_margins(ax, list(scores.values()), low, high)
     handles, names = ax.get_legend_handles_labels()
     once = dict(zip(names, handles, strict=True))
     ax.legend(once.values(), once, loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderpad=0)
     return ax
+
+
+def _count_in_margins(ax: Axes, rows: list[ArrayLike], low: float, high: float) -> None:
+    """End the axis at ``low`` and ``high``, and write beside it how many scores lie beyond."""
+    below = [np.sum(np.less(values, low)) for values in rows]
+    above = [np.sum(np.greater(values, high)) for values in rows]
+    for edge, counts, text, side in (
+        (low, below, "← {} more", "right"),
+        (high, above, "{} more →", "left"),
+    ):
+        for row in np.flatnonzero(counts):
+            ax.text(edge, row, text.format(counts[row]), ha=side, va="center", size=9)
+    ax.set_xlim(low, high)
+    ax.set_xticks([tick for tick in ax.get_xticks() if low - 1e-9 <= tick <= high + 1e-9])
+    ax.spines["bottom"].set_bounds(low, high)
+    margin = 0.2 * (high - low)
+    ax.set_xlim(low - margin * any(below), high + margin * any(above))
