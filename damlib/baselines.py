@@ -28,8 +28,10 @@ class PowerLawRegressor(RegressorMixin, BaseEstimator):
 
     Attributes
     ----------
-    a_, b_ : float
-        The coefficient and the exponent.
+    a_ : float
+        The coefficient.
+    b_ : float
+        The exponent.
 
     Examples
     --------

@@ -96,7 +96,8 @@ def error_sd(observed: ArrayLike, predicted: ArrayLike) -> float:
 def r2(observed: ArrayLike, predicted: ArrayLike) -> float:
     """Coefficient of determination, R² = 1 − SSE/SST (Li et al., Eq. 13).
 
-    It is 1 for perfect predictions, 0 for the mean of ``observed``, and has no lower limit.
+    SSE is the sum of the squared errors, and SST that of always predicting the mean of
+    ``observed``. R² is 1 for perfect predictions, 0 for that mean, and has no lower limit.
 
     Examples
     --------

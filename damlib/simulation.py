@@ -22,7 +22,7 @@ from damlib.published.sliding_block import (
 
 __all__ = ["FLOOR_M", "is_simulated", "load_simulated_slopes", "simulate_slopes"]
 
-#: The smallest displacement, as in the paper's Table 1.
+#: The smallest displacement, as in Table 1 of Cai et al.
 FLOOR_M = 0.001
 
 _PAPER_CASES = 103

@@ -30,8 +30,10 @@ class Epoch(NamedTuple):
 
     Attributes
     ----------
-    premise, consequents
-        The IF parts and the THEN parts.
+    premise : Premise
+        The IF parts.
+    consequents : ndarray
+        The THEN parts.
     rmse : float
         Their error on the training cases.
     step_size : float

@@ -66,9 +66,13 @@ class SquirrelSearchCV(MetaEstimatorMixin, BaseEstimator):
 
     Attributes
     ----------
-    best_params_, best_score_, best_index_, best_estimator_
-        The winner. Its score was the best of many tries, so it flatters: judge the tuned model on
-        rows that the search never saw.
+    best_params_ : dict
+        The winning setting, which is entry ``best_index_`` of ``cv_results_``.
+    best_estimator_ : estimator
+        The model with that setting, fitted to all rows.
+    best_score_ : float
+        Its mean score on the folds. It was the best of many tries, so it flatters: judge the tuned
+        model on rows that the search never saw.
     cv_results_ : dict
         One entry for each distinct setting, in the order tried: ``params``, ``param_<name>``,
         ``iteration``, ``split<k>_test_score``, and ``mean_``, ``std_`` and ``rank_test_score``.

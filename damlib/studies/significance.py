@@ -19,8 +19,12 @@ class Difference(NamedTuple):
 
     Attributes
     ----------
-    mean, low, high : float
-        The difference and its interval, in the unit of the values tested.
+    mean : float
+        The difference, in the unit of the values tested.
+    low : float
+        The lower end of its interval.
+    high : float
+        The upper end.
     p : float
         The p-value.
 
