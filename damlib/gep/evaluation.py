@@ -32,8 +32,12 @@ class Scores(NamedTuple):
 
     Examples
     --------
-    >>> Scores._fields
-    ('rmse', 'size', 'weights')
+    >>> from damlib.gep import gene_layout, read_gene
+    >>> layout = gene_layout(1, head_length=1)
+    >>> scorer = Scorer(layout, 1, [[1], [2], [3]], [3, 9, 19], least_squares=True)
+    >>> scores = scorer.score(np.array([[read_gene("* a a", layout, ["a"])]]))
+    >>> scores.size, scores.weights.round(6)
+    (array([3]), array([[1., 2.]]))
     """
 
     rmse: Floats

@@ -37,11 +37,16 @@ class Rates(NamedTuple):
         That a fragment which starts at a function is copied to the root of its gene.
     gene_transposition : float
         That a gene moves to the front of the chromosome.
-    domain_inversion, domain_transposition : float
-        That a stretch of the constants' domain is reversed, or copied within the domain.
-    one_point, two_point, gene_recombination : float
-        The chance, for each pair of chromosomes, that they swap everything after one point,
-        everything between two points, or one whole gene.
+    domain_inversion : float
+        That a stretch of the constants' domain is reversed.
+    domain_transposition : float
+        That a stretch of the constants' domain is copied within it.
+    one_point : float
+        The chance, for each pair of chromosomes, that they swap everything after one point.
+    two_point : float
+        That they swap everything between two points.
+    gene_recombination : float
+        That they swap one whole gene.
 
     Examples
     --------

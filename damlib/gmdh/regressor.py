@@ -60,8 +60,10 @@ class GMDHRegressor(RegressorMixin, BaseEstimator):
     validation_rmse_ : ndarray
         The best validation RMSE in each layer, in the target's units. It chose the neurons, so it
         flatters them.
-    fit_rows_, validation_rows_ : ndarray
-        The positions of the rows that fitted the neurons, and of those that ranked them.
+    fit_rows_ : ndarray
+        The positions of the rows that fitted the neurons.
+    validation_rows_ : ndarray
+        The positions of the rows that ranked them.
 
     Examples
     --------

@@ -53,8 +53,10 @@ class PruningPath:
     ----------
     terms : list of list of Term
         ``terms[k]`` is the model with k + 1 terms.
-    rss, gcv : array
-        The residual sum of squares and the GCV score of each.
+    rss : array
+        The residual sum of squares of each.
+    gcv : array
+        The GCV score of each.
     n_rows : int
         The number of training rows.
 
