@@ -15,7 +15,7 @@ from damlib.gep.weights import eliminate
 __all__ = ["Scorer", "Scores", "express"]
 
 # Cases at a time, and the most steps at a time: few enough to stay in the processor's cache.
-BLOCK, BATCH = 512, 10_000
+BLOCK, BATCH = 256, 10_000
 
 
 class Scores(NamedTuple):
@@ -97,10 +97,10 @@ class Scorer:
         sizes, parts = np.zeros(len(population), np.int64), []
         for start in range(0, len(population), self._batch):
             batch = slice(start, start + self._batch)
-            steps, _, dots = self._plan(population[batch], sizes[batch])
-            totals = np.zeros(len(steps))
+            steps, _, places = self._plan(population[batch], sizes[batch])
+            totals = np.zeros((len(steps), 3))
             run_steps(steps, self._cases, self._table, totals)
-            parts.append(totals.take(dots))
+            parts.append(totals.take(places))
         sums = np.concatenate(parts, axis=2)
         weights = np.ones((1 + self.n_terms, len(population)))
         weights[0] = 0.0
@@ -114,25 +114,25 @@ class Scorer:
         steps, rows, _ = self._plan(chromosome[None], np.zeros(1, np.int64))
         terms = np.empty((self.n_terms, self.n_cases))
         for block in gen_batches(self.n_cases, BLOCK):
-            run_steps(steps, self._cases[:, block].copy(), self._table, np.zeros(len(steps)))
+            run_steps(steps, self._cases[:, block].copy(), self._table, np.zeros((len(steps), 3)))
             terms[:, block] = self._table[rows[0, 1:-1], : block.stop - block.start]
         return terms
 
     def _plan(self, population: Ints, sizes: Ints) -> tuple[Ints, Ints, Ints]:
-        """Return the steps, rows and dots of ``list_steps``, and make room in the table."""
+        """Return the steps, rows and places of ``list_steps``, and make room in the table."""
         layout, order = self.layout, self.n_terms + 2
         if population.shape[1:] != (self.n_genes, layout.length):
             raise ValueError(
                 f"A chromosome must be {self.n_genes} genes of length {layout.length}."
             )
         rows = np.empty((len(population), order), np.int64)
-        dots = np.zeros((order, order, len(population)), np.int64)
+        places = np.zeros((order, order, len(population)), np.int64)
         n_rows = list_steps(
-            population, layout, self.least_squares, self._steps, self._slots, rows, sizes, dots
+            population, layout, self.least_squares, self._steps, self._slots, rows, sizes, places
         )
         if n_rows > len(self._table):
             self._table = _aligned_zeros(2 * n_rows, min(self.n_cases, BLOCK))
-        return self._steps[:n_rows], rows, dots
+        return self._steps[:n_rows], rows, places
 
 
 def express(chromosome: Ints, layout: Layout, X: ArrayLike, linking: str = "add") -> Floats:

@@ -16,9 +16,9 @@ from damlib.gep.genes import MILLION, Layout
 __all__: list[str] = []
 
 ONES, Y, INPUTS = range(3)
-DOT = -1  # this step fills no row: it sums the products of two rows, over all the cases
+SUMS = -1  # this step fills no row, but three totals over the cases: of a × b, a × a and a
 NO_STEP = -2  # stands in the list for each of the first rows
-PASS = 32  # such a sum is fastest over a multiple of this many cases
+PASS = 32  # these are fastest over a multiple of this many cases
 SLOTS = 8192  # several times the number of steps in a generation
 
 
@@ -31,13 +31,13 @@ def list_steps(
     slots: Ints,
     rows: Ints,
     sizes: Ints,
-    dots: Ints,
+    places: Ints,
 ) -> int:
     """Fill ``steps``, and return the number of rows that they need.
 
     Each chromosome's line of ``rows`` is left holding the rows of ones, its terms and y. Its
-    ``dots`` name the steps that give the upper triangle of their normal equations or, without
-    ``least_squares``, only the corner: the sum of squared errors.
+    ``places`` say where, in the flattened totals, to find the upper triangle of their normal
+    equations or, without ``least_squares``, only the corner: the sum of squared errors.
     """
     n_terms, n_rows = rows.shape[1] - 2, INPUTS + layout.n_inputs
     node_rows = np.empty(layout.head + layout.tail, np.int64)
@@ -74,14 +74,20 @@ def list_steps(
 
         if least_squares:
             for j in range(n_terms + 2):
-                for k in range(j, n_terms + 2):
+                row, n_rows = _row_for(SUMS, rows[member, j], Y, steps, slots, n_rows)
+                places[j, -1, member] = 3 * row
+                places[j, j, member], places[0, j, member] = 3 * row + 1, 3 * row + 2
+            for j in range(1, n_terms):
+                for k in range(j + 1, n_terms + 1):
                     a, b = rows[member, j], rows[member, k]
-                    dots[j, k, member], n_rows = _row_for(DOT, a, b, steps, slots, n_rows)
+                    row, n_rows = _row_for(SUMS, a, b, steps, slots, n_rows)
+                    places[j, k, member] = 3 * row
         else:
             error, n_rows = _row_for(SUB, rows[member, 1], Y, steps, slots, n_rows)
             for j in range(2, n_terms + 1):
                 error, n_rows = _row_for(ADD, error, rows[member, j], steps, slots, n_rows)
-            dots[-1, -1, member], n_rows = _row_for(DOT, error, error, steps, slots, n_rows)
+            row, n_rows = _row_for(SUMS, error, error, steps, slots, n_rows)
+            places[-1, -1, member] = 3 * row
     return n_rows
 
 
@@ -102,7 +108,7 @@ def _row_for(symbol: int, a: int, b: int, steps: Ints, slots: Ints, n_rows: int)
 
 @njit(cache=True, error_model="numpy")
 def run_steps(steps: Ints, cases: Floats, table: Floats, totals: Floats) -> None:
-    """Work down ``table`` for one block of cases after another, adding each dot to ``totals``."""
+    """Work down ``table`` for one block of cases after another, adding each step's sums to ``totals``."""
     for start in range(0, cases.shape[1], table.shape[1]):
         n_cases = min(table.shape[1], cases.shape[1] - start)
         padded = n_cases + -n_cases % PASS
@@ -111,8 +117,8 @@ def run_steps(steps: Ints, cases: Floats, table: Floats, totals: Floats) -> None
             if row < len(cases):
                 for i in range(n_cases):
                     table[row, i] = cases[row, start + i]
-            elif symbol == DOT:
-                totals[row] += _dot(table, padded, a, b)
+            elif symbol == SUMS:
+                _add_sums(table, padded, a, b, totals, row)
                 continue
             elif symbol == CONSTANT:
                 for i in range(n_cases):
@@ -123,10 +129,14 @@ def run_steps(steps: Ints, cases: Floats, table: Floats, totals: Floats) -> None
                 table[row, i] = 0.0
 
 
-# These flags only let the sum be taken in any order, several cases at once. NaN is still NaN.
+# These flags only let a sum be taken in any order, several cases at once. NaN is still NaN.
 @register_jitable(fastmath={"reassoc", "contract"})
-def _dot(table: Floats, n_cases: int, a: int, b: int) -> float:
-    total = 0.0
+def _add_sums(table: Floats, n_cases: int, a: int, b: int, totals: Floats, row: int) -> None:
+    product = square = total = 0.0
     for i in range(n_cases):
-        total += table[a, i] * table[b, i]
-    return total
+        product += table[a, i] * table[b, i]
+        square += table[a, i] * table[a, i]
+        total += table[a, i]
+    totals[row, 0] += product
+    totals[row, 1] += square
+    totals[row, 2] += total
