@@ -18,7 +18,7 @@ __all__: list[str] = []
 ONES, Y, INPUTS = range(3)
 SUMS = -1  # this step fills no row, but three totals over the cases: of a × b, a × a and a
 NO_STEP = -2  # stands in the list for each of the first rows
-PASS = 32  # these are fastest over a multiple of this many cases
+PASS = 32  # a sum is fastest over a multiple of this many cases
 SLOTS = 8192  # several times the number of steps in a generation
 
 
@@ -108,7 +108,7 @@ def _row_for(symbol: int, a: int, b: int, steps: Ints, slots: Ints, n_rows: int)
 
 @njit(cache=True, error_model="numpy")
 def run_steps(steps: Ints, cases: Floats, table: Floats, totals: Floats) -> None:
-    """Work down ``table`` for one block of cases after another, adding each step's sums to ``totals``."""
+    """Work down ``table`` for one block of cases after another, adding to ``totals``."""
     for start in range(0, cases.shape[1], table.shape[1]):
         n_cases = min(table.shape[1], cases.shape[1] - start)
         padded = n_cases + -n_cases % PASS
