@@ -15,7 +15,6 @@ from functools import partial
 from importlib import import_module
 from inspect import getmembers
 from io import BytesIO
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -110,18 +109,12 @@ def peak_megabytes(call: Call) -> float:
     return peak / 1e6
 
 
-def median_seconds(call: Call) -> float:
-    """Return the median of three runs, or the time of one if that takes over half a second."""
-    first = timed(call)[0]
-    return first if first > 0.5 else median([first, timed(call)[0], timed(call)[0]])
-
-
 def growth() -> Iterator[Line]:
     for work, (rows, prepare) in WORK.items():
         prepare(100)()
         line = {"kind": "growth", "work": work, "rows": rows}
         for suffix, call in (("", prepare(rows)), ("_10x", prepare(10 * rows))):
-            line[f"seconds{suffix}"] = median_seconds(call)
+            line[f"seconds{suffix}"] = min(timed(call)[0] for _ in range(3))
             line[f"megabytes{suffix}"] = peak_megabytes(call)
         yield line
 
@@ -168,7 +161,8 @@ THEIRS = "import sklearn.ensemble, sklearn.linear_model"
 
 
 def start_up() -> Iterator[Line]:
-    extra = median(fresh_seconds(OURS) - fresh_seconds(THEIRS) for _ in range(5))
+    ours, theirs = zip(*[map(fresh_seconds, (OURS, THEIRS)) for _ in range(7)], strict=True)
+    extra = min(ours) - min(theirs)
     yield {"kind": "wait", "work": "Import, beyond scikit-learn", "seconds": extra, "target_s": 0.3}
     warm_up = (HERE.parent / "binder" / "warm_up.py").read_text(encoding="utf-8")
     with TemporaryDirectory() as empty:
