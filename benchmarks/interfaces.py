@@ -161,12 +161,13 @@ THEIRS = "import sklearn.ensemble, sklearn.linear_model"
 
 
 def start_up() -> Iterator[Line]:
-    ours, theirs = zip(*[map(fresh_seconds, (OURS, THEIRS)) for _ in range(7)], strict=True)
-    extra = min(ours) - min(theirs)
+    extra = min(fresh_seconds(OURS, before=THEIRS) for _ in range(7))
     yield {"kind": "wait", "work": "Import, beyond scikit-learn", "seconds": extra, "target_s": 0.3}
     warm_up = (HERE.parent / "binder" / "warm_up.py").read_text(encoding="utf-8")
     with TemporaryDirectory() as empty:
-        seconds = fresh_seconds(warm_up, before=OURS, NUMBA_CACHE_DIR=empty)
+        seconds = min(
+            fresh_seconds(warm_up, OURS, NUMBA_CACHE_DIR=f"{empty}/{n}") for n in range(3)
+        )
     yield {"kind": "wait", "work": "First-use compilation", "seconds": seconds, "target_s": 10}
 
 
