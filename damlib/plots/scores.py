@@ -121,7 +121,7 @@ def _count_in_margins(ax: Axes, rows: list[ArrayLike], low: float, high: float) 
         (low, below, "← {} more", "right"),
         (high, above, "{} more →", "left"),
     ):
-        for row in np.flatnonzero(counts):
+        for row in np.flatnonzero(counts).tolist():
             ax.text(edge, row, text.format(counts[row]), ha=side, va="center", size=9)
     ax.set_xlim(low, high)
     ax.set_xticks([tick for tick in ax.get_xticks() if low - 1e-9 <= tick <= high + 1e-9])
