@@ -128,6 +128,11 @@ def fill_api_page(app: Sphinx, docname: str, source: list[str]) -> None:
             logging.getLogger(__name__).warning(message, once=True)
 
 
+def keep_quotes_straight(app: Sphinx, domain: str, kind: str, content: nodes.Element) -> None:
+    """Leave a docstring's quotation marks as typed, so that a value can be copied into code."""
+    content["support_smartquotes"] = False
+
+
 def resolve_by_name(
     app: Sphinx, env: BuildEnvironment, node: pending_xref, text: nodes.Element
 ) -> nodes.Element | None:

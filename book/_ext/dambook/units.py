@@ -1,4 +1,4 @@
-"""Keep a number and its unit on one line."""
+"""Keep a number on one line with its unit, or with its "Eq."."""
 
 import re
 
@@ -6,6 +6,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 _UNIT = r" (?=(?:mm|cm|m|km|g|s|ms|yr|MPa|MB|GB)\b(?![-'’]))"
+_EQUATION = r"(?<=\bEq\.) (?=\d)"
 
 
 def keep_with_numbers(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -14,7 +15,7 @@ def keep_with_numbers(app: Sphinx, doctree: nodes.document, docname: str) -> Non
     for text in list(doctree.findall(nodes.Text)):
         if not isinstance(text.parent, nodes.literal | nodes.FixedTextElement | nodes.math):
             number = r"(?:^|(?<=\d))" if after_digit else r"(?<=\d)"
-            joined = re.sub(number + _UNIT, "\N{NO-BREAK SPACE}", str(text))
+            joined = re.sub(f"{number}{_UNIT}|{_EQUATION}", "\N{NO-BREAK SPACE}", str(text))
             if joined != text:
                 text.parent.replace(text, nodes.Text(joined))
         after_digit = text[-1:].isdigit() if text else after_digit
