@@ -167,7 +167,7 @@ class NoiseAugmentedRegressor(MetaEstimatorMixin, RegressorMixin, BaseEstimator)
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Make the copies and fit a fresh copy of ``estimator`` to them."""
+        """Make the copies and fit a clone of ``estimator`` to the rows and their copies."""
         validate_data(self, X, y, skip_check_array=True)
         more = noisy_copies(
             X,

@@ -25,7 +25,7 @@ __all__ = [
 #: The inputs of Behnia et al.: height, shape factor and time.
 THREE_INPUTS = ["height_m", "shape_factor", "period_yr"]
 
-#: An axis label, with its unit, for each numeric column of the two kinds of table.
+#: An axis label, with its unit, for the main numeric columns of the two kinds of table.
 LABELS = {
     "height_m": "Height (m)",
     "crest_length_m": "Crest length (m)",

@@ -161,6 +161,8 @@ def a20(observed: ArrayLike, predicted: ArrayLike) -> float:
 def relative_error(observed: ArrayLike, predicted: ArrayLike) -> Floats:
     """Each case's error in per cent of its measurement (Cai et al., Eq. 11).
 
+    The error is predicted − observed. An observed value of zero is refused.
+
     Examples
     --------
     >>> relative_error([2, 4], [3, 3])

@@ -24,9 +24,9 @@ def slide(acceleration_g: ArrayLike, step_s: float, ay_g: float) -> pd.DataFrame
         The ground's acceleration, positive in the direction that leaves the block behind, downhill.
         A real record should be tried with both signs.
     step_s : float
-        The time between samples.
+        The time between samples, in seconds.
     ay_g : float
-        The yield acceleration.
+        The yield acceleration. Both accelerations are in g.
 
     Returns
     -------

@@ -1,8 +1,8 @@
 """Ranking several models on several measures: Zorlu scores and the Friedman test.
 
-Each function takes a table with one row for each model and one column for each measure. Columns
-are named as in :func:`damlib.metrics.scores`, which tells whether high or low is good. With two
-levels of column, such as ``("test", "rmse")``, the last level names the measure.
+Each function takes a table with one row for each model and one column for each measure. Columns are
+named as in :func:`damlib.metrics.scores`, and the name decides whether high or low is good. With
+two levels of column, such as ``("test", "rmse")``, the last level names the measure.
 """
 
 from typing import NamedTuple

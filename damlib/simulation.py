@@ -111,6 +111,8 @@ def simulate_slopes(n_cases: int, seed: int = 0) -> pd.DataFrame:
 def load_simulated_slopes() -> pd.DataFrame:
     """Return the book's 103 SIMULATED cases: :func:`simulate_slopes` with seed 0.
 
+    The columns are the :data:`~damlib.published.cai2020.INPUTS` of Cai et al. and the displacement.
+
     Examples
     --------
     >>> load_simulated_slopes().columns.tolist()

@@ -39,7 +39,7 @@ class ANFISRegressor(RegressorMixin, BaseEstimator):
     n_memberships : int
         The sets on each input of a grid, which has ``n_memberships ** inputs`` rules.
     membership : {"gaussian", "bell", "gaussian2", "triangular", "trapezoidal"}
-        The shape of every set: see :func:`damlib.anfis.memberships.membership`.
+        The shape of every set: see :func:`~damlib.anfis.memberships.membership`.
     radius : float
         The reach of a subtractive cluster, as a share of each column's range.
     n_clusters : int

@@ -63,6 +63,7 @@ def subtractive_partition(X: Floats, y: Floats, radius: float, shape: str = "gau
     """Put a rule on each case that subtractive clustering picks from the inputs and the target.
 
     On each input its Gaussian has the standard deviation radius × range/√8 (Chiu, 1994).
+    ``radius`` is the reach of a cluster, as a share of each column's range.
 
     Examples
     --------

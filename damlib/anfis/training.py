@@ -88,7 +88,8 @@ def consequent_gradient(weights: Floats, outputs: Floats, X: Floats, y: Floats) 
 
     Examples
     --------
-    >>> consequent_gradient(np.ones((1, 1)), np.array([[5.0]]), np.array([[3.0]]), np.array([4.0]))
+    >>> weights, outputs = np.ones((1, 1)), np.array([[5.0]])
+    >>> consequent_gradient(weights, outputs, X=np.array([[3.0]]), y=np.array([4.0]))
     array([[3., 1.]])
     """
     blame = weights * (combine(weights, outputs) - y)

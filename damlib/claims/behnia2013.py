@@ -42,8 +42,8 @@ _ANFIS, _GEP = list(ANFIS_PRESETS), list(GEP_PRESETS)
 def measurements(cases: pd.DataFrame | None = None) -> dict[str, Measured]:
     """Return a value for each claim of Behnia et al. that can be measured.
 
-    ``cases`` replaces the stand-in in the claims about one split. Claims about 200 splits, or about
-    all our dams, are always measured on the book's table.
+    ``cases`` replaces :func:`~damlib.studies.behnia2013_protocol.stand_in` in the claims about one
+    split. Claims about 200 splits, or about all our dams, are always measured on the book's table.
 
     Examples
     --------

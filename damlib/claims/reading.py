@@ -47,6 +47,7 @@ def ledger(paper: str | None = None, cases: pd.DataFrame | None = None) -> pd.Da
     Parameters
     ----------
     paper : {"behnia2013", "li", "cai2020"}, optional
+        Whose claims to judge; all three papers' by default.
     cases : DataFrame, optional
         A table to use in place of the book's, for that paper.
 

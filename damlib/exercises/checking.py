@@ -22,6 +22,10 @@ class Feedback(Shown):
 
     Attributes
     ----------
+    text : str
+        The message.
+    html : str
+        A richer form of it for notebooks, if there is one.
     outcome : {"correct", "blank", "wrong"}
         How the answer was judged.
 

@@ -112,7 +112,7 @@ def _draw_slice(mw: float, amax_g: float, height_m: float) -> Figure:
 
 
 def published_slice_explorer() -> Explorer:
-    """Slice Eq. 9, Eq. 10 and the four sliding-block relations along the yield acceleration.
+    """Slice Cai et al.'s Eqs. 9 and 10 and four sliding-block relations by yield acceleration.
 
     The dam's period is in proportion to its height, through Table 1's means, and the earthquake's
     period is Table 1's mean. A relation is drawn thick within its range of validity.

@@ -25,7 +25,9 @@ _FILE_TYPES = {
 
 
 class UploadPanel(widgets.VBox):
-    """A panel that reads a CSV or Excel file of either kind. It needs a kernel.
+    """A panel that reads a CSV or Excel file of dams or of slopes. It needs a kernel.
+
+    It takes no arguments.
 
     Attributes
     ----------

@@ -51,7 +51,9 @@ class Scorer:
     Parameters
     ----------
     layout : Layout
+        From :func:`gene_layout`.
     n_genes : int
+        The genes in a chromosome.
     X, y : array-like
         The cases.
     linking : {"add", "mul"}

@@ -21,6 +21,7 @@ def tree_to_sympy(tree: Node, inputs: Mapping[str, sympy.Expr] | None = None) ->
     Parameters
     ----------
     tree : Node
+        The root, as from :func:`~damlib.gep.decode`.
     inputs : mapping, optional
         What to write for each input; by default, a symbol with its name.
 

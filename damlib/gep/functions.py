@@ -12,7 +12,7 @@ __all__ = ["FUNCTIONS", "Function"]
 
 
 class Function(NamedTuple):
-    """One function that a gene may use; ``FUNCTIONS`` holds them all by name.
+    """One function that a gene may use; :data:`FUNCTIONS` holds them all by name.
 
     Angles are in radians. Nothing is "protected": dividing by zero, or taking the root or the
     logarithm of a negative number, gives NaN.
@@ -37,7 +37,9 @@ class Function(NamedTuple):
     formula: str
 
 
-#: Every function that a gene can hold, by name.
+#: Every function that a gene can hold, by name. Of two arguments: ``add``, ``sub``, ``mul``,
+#: ``div``, ``aq`` and ``avg``. Of one: ``neg``, ``inv``, ``abs``, ``sqrt``, ``square``, ``cube``,
+#: ``pow4``, ``pow5``, ``exp``, ``ln``, ``log10``, ``sin``, ``cos``, ``tan`` and ``atan``.
 FUNCTIONS = {
     "add": Function("+", 2, "a + b"),
     "sub": Function("-", 2, "a - b"),

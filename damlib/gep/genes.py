@@ -2,11 +2,13 @@
 
 A gene is a row of whole numbers in up to four parts::
 
-    head | tail | constants' domain | constants
+    head | tail | domain of the constants | constants
 
 The head holds functions and terminals (inputs, or "?" for a constant), the tail only terminals.
 The first "?" that is read takes the constant named by the first entry of the domain, and so on.
 A chromosome is an array of genes, and a population is an array of chromosomes.
+
+``layout`` is from :func:`~damlib.gep.gene_layout`, and ``inputs`` lists the names of the inputs.
 """
 
 from collections.abc import Sequence
@@ -27,6 +29,9 @@ MILLION = 1_000_000
 
 class Layout(NamedTuple):
     """The lengths of a gene's parts and what each may hold. Made by :func:`gene_layout`.
+
+    ``head``, ``tail`` and ``length`` count the entries of the head, the tail and the whole gene.
+    The rest are that function's arguments, with ``functions`` as positions in :data:`FUNCTIONS`.
 
     Examples
     --------
@@ -51,6 +56,7 @@ class Node:
     Attributes
     ----------
     kind : {"function", "input", "constant"}
+        What the node holds.
     value : str or float
         The name of the function or input, or the constant itself.
     children : list of Node
@@ -83,7 +89,7 @@ def gene_layout(
     """Work out the parts of a gene, with tail = head × (largest arity − 1) + 1 (Ferreira, 2001).
 
     That tail is just long enough to finish the tree when the head holds nothing but functions.
-    The settings are those of :class:`~damlib.gep.GEPRegressor`.
+    ``n_inputs`` counts the inputs; the rest are as in :class:`~damlib.gep.GEPRegressor`.
 
     Examples
     --------
@@ -116,6 +122,7 @@ def read_gene(
     text : str
         The head and the tail. If it stops short, the first input fills the rest.
     layout : Layout
+        From :func:`gene_layout`.
     inputs : sequence of str
         The names of the inputs.
     constants : sequence of float

@@ -1,6 +1,9 @@
 """The genetic operators (Ferreira, 2001 and 2006). Each changes its genes in place.
 
 None can put a function in a tail, so every gene they make spells a complete tree.
+
+A ``population`` has shape (chromosomes, genes, entries). ``layout`` is from
+:func:`~damlib.gep.gene_layout`, and ``rng`` is a NumPy random generator.
 """
 
 import math
@@ -67,7 +70,7 @@ class Rates(NamedTuple):
 
 
 def random_population(size: int, n_genes: int, layout: Layout, rng: Generator) -> Ints:
-    """Draw ``size`` random chromosomes.
+    """Draw ``size`` random chromosomes, each of ``n_genes`` genes.
 
     Examples
     --------

@@ -50,7 +50,7 @@ class GEPRegressor(RegressorMixin, BaseEstimator):
     n_genes, head_length : int
         The genes in a chromosome, and the symbols in each gene's head (at most 100 of either).
     functions : sequence of str
-        Names from ``FUNCTIONS``; repeat a name to draw it more often. The default divides with
+        Names from :data:`FUNCTIONS`; repeat a name to draw it more often. The default divides with
         ``"aq"``, a/√(1 + b²), which has no pole.
     linking : {"add", "mul"}
         Whether the genes are added or multiplied.
@@ -79,6 +79,7 @@ class GEPRegressor(RegressorMixin, BaseEstimator):
         What ``predict`` does where the formula has no finite value. That cannot happen with the
         default functions and ``clip``.
     random_state : int, Generator, RandomState or None
+        Seeds the run. With None, each fit may find another formula.
 
     Attributes
     ----------
@@ -89,7 +90,9 @@ class GEPRegressor(RegressorMixin, BaseEstimator):
     chromosome_ : ndarray
         The best chromosome, a row for each gene.
     layout_ : Layout
+        The parts of each gene.
     intercept_ : float
+        The constant that is added to the terms.
     weights_ : ndarray
         The prediction, before clipping, is ``intercept_`` plus the terms times ``weights_``.
     history_ : DataFrame

@@ -1,4 +1,7 @@
-"""From one generation to the next: a roulette wheel with elitism, then the operators."""
+"""From one generation to the next: a roulette wheel with elitism, then the operators.
+
+``errors`` and ``slices`` have a value for each chromosome, and ``rng`` is a NumPy random generator.
+"""
 
 import numpy as np
 from numpy.random import Generator

@@ -43,7 +43,7 @@ def quadratic_terms(u: ArrayLike, v: ArrayLike) -> Floats:
 
 
 def fit_quadratic(terms: Floats, y: Floats, ridge: float = 0.0) -> Floats:
-    """Find the six coefficients by least squares.
+    """Find the six coefficients by least squares, given the columns of :func:`quadratic_terms`.
 
     ``ridge`` times the sum of their squares, the constant's apart, is added to the squared error.
     With no ridge this is the pseudo-inverse solution, as in the Yarpiz code.
@@ -130,6 +130,8 @@ def candidate_neurons(
 
 def error_threshold(errors: ArrayLike, selection_pressure: float) -> float:
     """Return α·best + (1 − α)·worst, the largest error that survives (Cai et al. 2020, Eq. 4).
+
+    α is ``selection_pressure``; best and worst are the least and the greatest of the ``errors``.
 
     Examples
     --------

@@ -142,7 +142,7 @@ def forward_pass(
 ) -> list[Term]:
     """Add the best mirrored pair of hinges until a limit is met (Friedman, 1991).
 
-    The settings are those of :class:`MARSRegressor`.
+    The settings are those of :class:`MARSRegressor`, except that ``spans`` is a :class:`Spans`.
 
     Returns
     -------

@@ -73,7 +73,8 @@ class MARSModel:
         """List the basis functions as Cai et al. (2020) do in Tables 3 and 6.
 
         A product is written with an earlier row's name where it can be.
-        ``C(x | sign, low, knot, high)`` is a hinge with a rounded corner.
+        ``C(x | sign, low, knot, high)`` is a hinge with a rounded corner. Knots are written to
+        ``digits`` significant figures.
         """
         labels: dict[Term, str] = {}
         texts = []
@@ -120,6 +121,8 @@ def _text(hinge: Hinge, name: str, digits: int) -> str:
 
 def fit_terms(terms: Sequence[Term], X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> MARSModel:
     """Find the least-squares coefficients of the given basis functions.
+
+    ``names`` names the columns of ``X``. The result is a :class:`MARSModel`.
 
     Examples
     --------

@@ -87,6 +87,7 @@ def prune(terms: Sequence[Term], X: ArrayLike, y: ArrayLike, penalty: float) -> 
     """Drop the term whose loss costs least, until only the intercept is left (Friedman, 1991).
 
     Among terms that cost the same, the earliest goes. ``terms[0]`` must be the intercept.
+    ``penalty`` is as in :func:`gcv`, and the result is a :class:`PruningPath`.
 
     Examples
     --------

@@ -56,7 +56,11 @@ class Spans:
     def sizes(
         self, n_rows: int, n_inputs: int, n_supported: int, is_product: bool = False
     ) -> tuple[int, int]:
-        """Return the minimum and end spans for a parent that is not zero in so many rows."""
+        """Return the minimum and end spans for one parent term.
+
+        The table has ``n_rows`` and ``n_inputs``, and the parent is not zero in ``n_supported``
+        rows. ``is_product`` says that the new term would be a product of hinges.
+        """
         step = int(-log2(-log(1 - _RISK) / (n_inputs * n_supported)) / 2.5)
         end = int(3 - log2(_RISK / n_inputs))
         if self.rule == "guarded":

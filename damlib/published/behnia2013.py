@@ -183,7 +183,7 @@ def clements_first_filling_misprinted(height_m: ArrayLike) -> Floats:
 
 
 def clements_ten_years(height_m: ArrayLike) -> Floats:
-    """Settlement after ten years in service, 1.4e-6 H^2.6 (Clements 1984).
+    """Settlement after ten years in service, 1.4×10⁻⁶ H^2.6 (Clements 1984).
 
     Examples
     --------

@@ -28,7 +28,9 @@ __all__ = [
     "sample_box",
 ]
 
-#: The names of the paper's six inputs, x1 to x6.
+#: The names of the paper's six inputs, x1 to x6. They are the dam's height (m), its period (s),
+#: the yield acceleration (g), the magnitude, the peak ground acceleration (g) and the earthquake's
+#: period (s).
 INPUTS = ["height_m", "td_s", "ay_g", "mw", "amax_g", "tp_s"]
 
 #: Table 1: the minimum, mean and maximum of the paper's 103 cases.

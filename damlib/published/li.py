@@ -135,7 +135,7 @@ def ensemble(model: str, **settings: Any) -> Any:
 def augmented_model(model: str, settings: Mapping[str, Any]) -> Pipeline:
     """Return the whole recipe as one estimator: fill gaps, add noisy copies, fit the ensemble.
 
-    ``model`` and ``settings`` are as for :func:`ensemble`.
+    ``model`` is as for :func:`ensemble`, and ``settings`` is a mapping of its keywords.
 
     Examples
     --------

@@ -1,9 +1,10 @@
 """Published relations for the displacement of a sliding block in an earthquake.
 
-Accelerations are in g and every result is in **metres**. The four rigid-block relations are those
-that Cai et al. (2020) list in their Table 7; they depend on r = ay/amax and are zero for r ≥ 1. We
-have not seen the original articles: each docstring says what its form rests on. The functions
-compute outside the ranges that they were fitted to; :func:`within_limits` says where that is.
+Accelerations are in g and every displacement is returned in **metres**. The four rigid-block
+relations are those that Cai et al. (2020) list in their Table 7; they depend on r = ay/amax and are
+zero for r ≥ 1. We have not seen the original articles: each docstring says what its form rests on.
+The functions compute outside the ranges that they were fitted to; :func:`within_limits` says where
+that is.
 
 ``ay_g`` is the yield acceleration, ``amax_g`` the peak ground acceleration and ``mw`` the moment
 magnitude, each a number or an array. ``cases`` is a table with those columns. D is displacement.

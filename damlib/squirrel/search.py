@@ -26,8 +26,8 @@ def move_squirrels(
 ) -> tuple[Floats, bool]:
     """Make one iteration's moves, and say whether winter ended (Li et al., section 2.4).
 
-    ``positions`` lie in the unit cube, sorted from best to worst; ``threshold`` is
-    :math:`S_{min}`. A squirrel moves whether or not the new place is better. The other
+    ``positions`` lie in the unit cube, sorted from best to worst; ``threshold`` is from
+    :func:`season_threshold`. A squirrel moves whether or not the new place is better. The other
     settings are those of :func:`squirrel_search`.
 
     Examples

@@ -116,7 +116,8 @@ def comparison_results(
     Parameters
     ----------
     cases : DataFrame, optional
-        Your own dams, on which the studies are run afresh. ``row`` counts the measured ones.
+        Your own dams, on which the studies are run afresh. The result's ``row`` is then a position
+        among those with a measured settlement.
     without_largest : bool
         Refit without the dam that settled most, which in the book's table is Tianshengqiao.
 

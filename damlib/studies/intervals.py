@@ -43,7 +43,8 @@ INTERVALS = Study("intervals", load_cfrd, {"coverage": 0.9}, [{"kind": k} for k 
 def coverage_table(lines: pd.DataFrame) -> pd.DataFrame:
     """Score each kind of interval: on all dams, on those up to the median height and on the rest.
 
-    ``lines`` are the results of :data:`INTERVALS`.
+    ``lines`` are the results of :data:`INTERVALS`. ``width_m`` is the mean width. The other
+    columns are shares of intervals: those that hold the measurement, or reach ``below_zero``.
 
     Examples
     --------

@@ -21,7 +21,8 @@ _ENSEMBLES = {"XGBoost": "XGBoost", "LightGBM": "LGBM", "Random forest": "RF"}
 
 _INNER_FOLDS = 3
 
-#: The ensembles' search, fixed before it was run: a few squirrels in the second chapter's ranges.
+#: The settings of the ensembles' search, fixed before it was run: a few squirrels in chapter 2's
+#: ranges.
 SQUIRRELS: dict[str, Any] = {
     "inner_folds": _INNER_FOLDS,
     "population_size": 6,

@@ -45,8 +45,8 @@ def corrected_t_test(differences: ArrayLike, test_to_train: float) -> Difference
     """The paired t-test for overlapping folds (Nadeau and Bengio 2003).
 
     For J ``differences`` of variance s², one for each split, the variance of their mean is taken as
-    (1/J + ``test_to_train``) s². That is the ratio of test rows to training rows; zero gives the
-    ordinary test.
+    (1/J + ``test_to_train``) s², where ``test_to_train`` is the ratio of test rows to training
+    rows. Zero gives the ordinary test.
 
     Examples
     --------
@@ -111,7 +111,8 @@ def league_table(predictions: pd.DataFrame, reference: str = "Power law") -> pd.
     -------
     DataFrame
         Best first: pooled ``rmse``, ``mae`` and ``r2``; ``change``, the RMSE's change from the
-        reference's in per cent, with its 95% interval from ``low`` to ``high``; and ``p``.
+        reference's in per cent, with its 95% interval from ``low`` to ``high``; and ``p``,
+        from :func:`corrected_t_test`, with no allowance for the number of models.
 
     Examples
     --------

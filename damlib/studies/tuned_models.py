@@ -44,6 +44,8 @@ def best_runs(results: pd.DataFrame) -> pd.DataFrame:
 def settled_at(results: pd.DataFrame, tolerance: float = 0.01) -> pd.Series:
     """Return the first iteration at which each search was within ``tolerance`` of its last RMSE.
 
+    ``tolerance`` is a share of that RMSE: 0.01 is 1%.
+
     Examples
     --------
     >>> run = {"model": "RF", "population": 25, "iteration": [0, 1, 2], "cv_rmse": [2, 1.005, 1]}

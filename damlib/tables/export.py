@@ -22,7 +22,8 @@ def export_table(table: pd.DataFrame, file_type: str = "xlsx") -> bytes:
 
     Examples
     --------
-    >>> export_table(pd.DataFrame({"dam": ["=1+1"], "x": [-2]}), "csv").decode("utf-8-sig").split()
+    >>> table = pd.DataFrame({"dam": ["=1+1"], "x": [-2]})
+    >>> export_table(table, "csv").decode("utf-8-sig").split()
     ['"dam","x"', '"\\'=1+1",-2']
     """
     check_choice("file_type", file_type, ("xlsx", "csv"))
