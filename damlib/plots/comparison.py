@@ -1,4 +1,4 @@
-"""Figures that compare models, and that show an estimate among the measured dams."""
+"""Figures that compare models, and that test their intervals."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -32,7 +32,7 @@ def plot_changes(
     goal : float, optional
         A change to mark with a line, in per cent.
     limits : pair of float
-        The ends of the axis. A model past the right one is written there, so that none is hidden.
+        The ends of the axis, in per cent. A model past the right one is written there.
     ax : Axes, optional
         Where to draw; a new figure if not given.
 
@@ -40,7 +40,8 @@ def plot_changes(
     --------
     >>> import pandas as pd
     >>> from damlib.plots.style import new_figure
-    >>> league = pd.DataFrame({"change": [5, 680], "low": [0, 550], "high": [9, 790]}, ["a", "b"])
+    >>> columns = {"change": [5, 680], "low": [0, 550], "high": [9, 790]}
+    >>> league = pd.DataFrame(columns, index=["a", "b"])
     >>> [text.get_text() for text in plot_changes(league, ax=new_figure()[1]).texts]
     ['+680% →']
     """
@@ -74,7 +75,7 @@ def plot_learning_curves(
     models : sequence of str
         The columns to draw, besides the two baselines.
     top : float
-        The top of the axis. The legend gives the first value of any curve that starts above it.
+        The top of the axis, in metres. The legend gives the start of any curve that is above it.
     ax : Axes, optional
         Where to draw; a new figure if not given.
 

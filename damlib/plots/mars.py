@@ -1,4 +1,4 @@
-"""Pictures of a MARS model: its pruning path, its terms, and its surface over two inputs."""
+"""Pictures of a MARS model: its pruning path, and its surface over two inputs."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -166,7 +166,7 @@ def plot_surfaces(
     panels : sequence of (MARSModel, str, str)
         For each map, the model and the inputs on its horizontal and vertical axes.
     cases : DataFrame
-        As in :func:`plot_surface`. With the paper's ``TABLE_1``, the medians are its means.
+        As in :func:`plot_surface`. With ``cai2020.TABLE_1``, the medians are that paper's means.
     levels : sequence of float
         The contours in metres, rising and including zero. Uneven steps help when one corner
         dwarfs the rest.

@@ -117,14 +117,14 @@ def _count_in_margins(ax: Axes, rows: list[ArrayLike], low: float, high: float) 
     """End the axis at ``low`` and ``high``, and write beside it how many scores lie beyond."""
     below = [np.sum(np.less(values, low)) for values in rows]
     above = [np.sum(np.greater(values, high)) for values in rows]
+    gap, margin = 0.015 * (high - low), 0.22 * (high - low)
     for edge, counts, text, side in (
-        (low, below, "← {} more", "right"),
-        (high, above, "{} more →", "left"),
+        (low - gap, below, "← {} more", "right"),
+        (high + gap, above, "{} more →", "left"),
     ):
         for row in np.flatnonzero(counts).tolist():
             ax.text(edge, row, text.format(counts[row]), ha=side, va="center", size=9)
     ax.set_xlim(low, high)
     ax.set_xticks([tick for tick in ax.get_xticks() if low - 1e-9 <= tick <= high + 1e-9])
     ax.spines["bottom"].set_bounds(low, high)
-    margin = 0.2 * (high - low)
     ax.set_xlim(low - margin * any(below), high + margin * any(above))

@@ -77,7 +77,8 @@ def plot_beeswarm(explanation: "shap.Explanation", *, ax: Axes | None = None) ->
     >>> from damlib.plots.style import new_figure
     >>> values = np.array([[0.01, -0.1], [-0.01, 0.1]])
     >>> explanation = shap.Explanation(values, data=values, feature_names=["e", "H"])
-    >>> plot_beeswarm(explanation, ax=new_figure()[1]).get_yticklabels()[-1].get_text()  # top row
+    >>> ax = plot_beeswarm(explanation, ax=new_figure()[1])
+    >>> ax.get_yticklabels()[-1].get_text()  # top row
     'H'
     """
     import shap
@@ -141,7 +142,8 @@ def plot_dependence(
     >>> from damlib.plots.style import new_figure
     >>> values, inputs = np.array([[-0.1], [0.1]]), np.array([[50], [150]])
     >>> explanation = shap.Explanation(values, data=inputs, feature_names=["H"])
-    >>> plot_dependence(explanation, "H", ax=new_figure()[1]).collections[0].get_offsets().tolist()
+    >>> ax = plot_dependence(explanation, "H", ax=new_figure()[1])
+    >>> ax.collections[0].get_offsets().tolist()
     [[50.0, -0.1], [150.0, 0.1]]
     """
     ax = axes_or_new(ax)
